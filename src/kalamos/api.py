@@ -1,0 +1,88 @@
+"""The library's entry points. Each takes a text in Leiden notation, or a Document from `read`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from kalamos.formats import files, leiden
+from kalamos.restoration import rank as ranking
+from kalamos.restoration import restore as restoring
+from kalamos.restoration.results import LIKELY, Ranking, Restoration
+from kalamos.text.alphabet import language_of
+from kalamos.text.document import Document, State, Trace
+from kalamos.text.errors import InputError
+
+PathName = str | PathLike[str]
+
+
+def parse(text: str | Document, *, language: str | None = None) -> Document:
+    """Read a text. `language` is `cop` or `grc`; without it, each word's script decides."""
+    if isinstance(text, Document):
+        if language is None:
+            return text
+        text = text.source
+    files.check_size(len(text), "The text")
+    return leiden.read(text, language_of(language) if language else None)
+
+
+def read(path: PathName, *, language: str | None = None) -> Document:
+    """Read a UTF-8 file."""
+    return parse(files.read_text(Path(path)), language=language)
+
+
+def restore(
+    text: str | Document,
+    *,
+    top: int = 5,
+    review: bool = False,
+    reconsider: bool = False,
+    traces: Mapping[int, Sequence[Trace]] | None = None,
+    gaps: Collection[int] | None = None,
+    language: str | None = None,
+    model: PathName | None = None,
+    progress: restoring.Progress | None = None,
+) -> Restoration:
+    """Propose the `top` fills for each gap.
+
+    `review` also hides the editor's restorations, and `reconsider` the underdotted letters, and reports how they stand.
+    `traces` and `gaps`, which limits the work, name gaps by their number from 1. `progress` is called with the number
+    of gaps done and the number in all.
+    """
+    hidden = State(State.RESTORED * review | State.DOUBTFUL * reconsider)
+    return restoring.restore(
+        parse(text, language=language),
+        top=top,
+        hidden=hidden,
+        traces=traces or {},
+        only=gaps,
+        folder=None if model is None else Path(model),
+        progress=progress,
+    )
+
+
+def rank(
+    text: str | Document,
+    candidates: Sequence[str],
+    *,
+    gap: int | None = None,
+    traces: Mapping[int, Sequence[Trace]] | None = None,
+    language: str | None = None,
+    model: PathName | None = None,
+) -> Ranking:
+    """Weigh the editor's readings of one gap, of any lengths. `gap` counts from 1, and is needed if there are several."""
+    if isinstance(candidates, str):
+        raise InputError("Give the readings as a list, even if there is only one.")
+    document = parse(text, language=language)
+    script = ranking.choose_place(document, gap, traces or {}).language
+    readings = []
+    for candidate in candidates:
+        try:
+            readings.append(leiden.read(candidate, script))
+        except InputError as error:
+            raise InputError(f"The reading “{candidate}” cannot be read. Type it in {script.name} letters.") from error
+    return ranking.rank(document, readings, gap=gap, traces=traces or {}, folder=None if model is None else Path(model))
+
+
+def write(text: str | Document, restoration: Restoration, *, threshold: float = LIKELY) -> str:
+    """The text that was restored, with each best fill of at least this probability in brackets."""
+    return leiden.write(parse(text), restoration.supplements(threshold))

@@ -1,0 +1,1 @@
+"""Protocols and metrics behind `kalamos evaluate`."""

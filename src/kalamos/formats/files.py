@@ -1,0 +1,46 @@
+"""Users' files, in and out."""
+
+import os
+from pathlib import Path
+from typing import BinaryIO
+
+from kalamos.text.errors import InputError
+
+LARGEST_FILE = 50_000_000
+
+
+def check_size(size: int, what: str) -> None:
+    if size > LARGEST_FILE:
+        raise InputError(f"{what} is over the limit of {LARGEST_FILE // 10**6} MB. Split it into smaller files.")
+
+
+def read_stream(stream: BinaryIO) -> str:
+    """Line ends and a byte-order mark are kept, so that the text can be written back as it was."""
+    data = stream.read(LARGEST_FILE + 1)
+    check_size(len(data), "The file")
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line}: this is not UTF-8 text. Save the file as plain text, encoded as UTF-8.") from error
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return read_stream(file)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the name of the file.") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    """The file is replaced whole or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(text.encode())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    finally:
+        if draft.exists():
+            draft.unlink()

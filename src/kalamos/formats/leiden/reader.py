@@ -1,0 +1,174 @@
+"""Reads printed Leiden: brackets and what they say about the letters between them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from kalamos.formats.leiden.gaps import INSIDE, LETTER, find_gaps
+from kalamos.formats.leiden.lines import TextLine, read_lines
+from kalamos.text.alphabet import Language
+from kalamos.text.document import Document, Extent, Gap, State
+from kalamos.text.draft import Draft, Role
+from kalamos.text.errors import InputError, NotationError
+
+PAIRS = {
+    State.EXPANDED: ("(", ")"),
+    State.OMITTED: ("<⟨‹\u2329\u3008", ">⟩›\u232a\u3009"),
+    State.SURPLUS: ("{", "}"),
+    State.DELETED: ("⟦〚", "⟧〛"),
+    State.CORRECTED: ("⌈⸢", "⌉⸣"),
+}
+# An unpaired sign of these kinds would decide which letters the model sees; any other is only punctuation.
+MUST_PAIR = (State.SURPLUS, State.DELETED)
+LONGEST_EDGE_WORD = 16
+MOST_LINES_IN_BRACKETS = 4
+
+_BLANK = re.compile(r"[\t\u00a0\u2000-\u200a\u202f\u205f\u3000\ufeff]")
+_DOUBLE_BRACKETS = re.compile(r"\[\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\]\]")
+_ADDITION = re.compile(r"\\[^\\/\n]*+/|`[^`´\n]*+´|⸌[^⸌⸍\n]*+⸍")
+_NOTE = re.compile(
+    r"\((?:m\.|manus|hand) *\d+\)|\$m\d+|(?<![a-zA-Z])(?:vacat|vac\.?)(?: *(?:ca\.)?[\d?]+)?|[(\[]sic[)\]]",
+)
+_DOUBT = re.compile(rf"\(\?\)|(?:(?<={LETTER})|(?<=[\u0300-\u036f]))\?(?=\])")
+_BRACKET = re.compile(r"[\[\]]")
+_OURS = re.compile(LETTER)
+
+
+@dataclass(frozen=True)
+class Lacuna:
+    """What stands in square brackets on one line. A side that is `broken` has no bracket: the loss goes on there."""
+
+    start: int
+    end: int
+    broken_left: bool = False
+    broken_right: bool = False
+
+
+def read(source: str, language: Language | None = None) -> Document:
+    """Read a text in Leiden notation. Offsets in the document count code points of `source`."""
+    if not source.strip("\ufeff").strip():
+        raise InputError("The text is empty. Give a Coptic or Greek text, with gaps written as [....].")
+    draft = Draft(source)
+    # Signs are looked for in a copy of the same length, from which each is blanked once it is read.
+    text = _DOUBLE_BRACKETS.sub("⟦\0\\1\0⟧", _BLANK.sub(" ", source))
+    for pattern, role, blank in ((_NOTE, Role.SPACE, "\1"), (_DOUBT, Role.SIGN, "\0")):
+        text = _blanked(text, pattern, draft, role, blank)
+    lines = read_lines(text, draft)
+    for state in PAIRS:
+        _read_pairs(text, lines, state, draft)
+    for addition in _ADDITION.finditer(text):
+        draft.state[addition.start() : addition.end()] |= State.ADDED.value
+    for line, lacunae in zip(lines, _lacunae(text, lines), strict=True):
+        spaced, at = " " in text[line.start : line.end], line.start
+        for lacuna in lacunae:
+            draft.gaps += find_gaps(text, at, lacuna.start, inside=False, spaced=spaced)
+            draft.gaps += _gaps_in(lacuna, text)
+            draft.state[lacuna.start : lacuna.end] |= State.RESTORED.value
+            at = lacuna.end
+        draft.gaps += find_gaps(text, at, line.end, inside=False, spaced=spaced)
+    return draft.finish(language)
+
+
+def _blanked(text: str, pattern: re.Pattern[str], draft: Draft, role: Role, blank: str) -> str:
+    def note(found: re.Match[str]) -> str:
+        draft.role[found.start() : found.end()] = role
+        return blank * len(found[0])
+
+    return pattern.sub(note, text)
+
+
+def _read_pairs(text: str, lines: list[TextLine], state: State, draft: Draft) -> None:
+    openers, closers = PAIRS[state]
+    signs = re.compile(f"[{re.escape(openers + closers)}]")
+    opened: list[int] = []
+    for line in lines if signs.search(text) else []:
+        for sign in signs.finditer(text, line.start, line.end):
+            if sign[0] in openers:
+                opened.append(sign.start())
+            elif opened:
+                start = opened.pop()
+                if not opened:
+                    draft.state[start : sign.end()] |= state.value
+            elif state in MUST_PAIR:
+                problem = f"this {sign[0]} closes nothing. Put {openers[0]} before its letters, or remove it."
+                raise NotationError(problem, text, sign.start())
+        if state is State.EXPANDED:
+            opened.clear()  # a stray parenthesis must not turn the rest of the text into an expansion
+    if opened and state in MUST_PAIR:
+        problem = f"this {text[opened[0]]} is never closed. Put {closers[0]} after its letters, or remove it."
+        raise NotationError(problem, text, opened[0])
+
+
+def _lacunae(text: str, lines: list[TextLine]) -> Iterator[list[Lacuna]]:
+    """The bracketed stretches of each line.
+
+    An unpaired bracket is a broken edge, or a restoration that runs on to a later line, or a slip of the typist.
+    """
+    brackets = [[b.start() for b in _BRACKET.finditer(text, line.start, line.end)] for line in lines]
+    heads = [text[line.start : at[0]] if at and text[at[0]] == "]" else None for line, at in zip(lines, brackets, strict=True)]
+    tails = [text[at[-1] + 1 : line.end] if at and text[at[-1]] == "[" else None for line, at in zip(lines, brackets, strict=True)]
+    fragment = any(edge is not None and not _OURS.search(edge) for edge in heads + tails)
+    closing_line = -1
+    for number, (line, places) in enumerate(zip(lines, brackets, strict=True)):
+        lacunae, opened = [], line.start if number <= closing_line else None
+        for at in places:
+            if text[at] == "[":
+                if opened is not None:
+                    raise _unclosed(text, opened - 1)
+                opened = at + 1
+            elif opened is not None:
+                lacunae.append(Lacuna(opened, at))
+                opened = None
+            elif at == places[0] and _is_edge(text[line.start : at], fragment, "left"):
+                lacunae.append(Lacuna(line.start, at, broken_left=True))
+            else:
+                problem = "this ] closes nothing. Put [ where the loss begins, or [- - - if the line is broken off there."
+                raise NotationError(problem, text, at)
+        if opened is not None:
+            if number >= closing_line and (line.hyphenated or not fragment):
+                later = range(number + 1, min(number + MOST_LINES_IN_BRACKETS, len(lines)))
+                following = next((n for n in later if brackets[n]), number)
+                closing_line = following if heads[following] is not None else number
+            broken = number >= closing_line
+            if broken and not _is_edge(text[opened : line.end], fragment, "right"):
+                raise _unclosed(text, opened - 1)
+            lacunae.append(Lacuna(opened, line.end, broken_right=broken and not line.hyphenated))
+        yield lacunae
+
+
+def _is_edge(content: str, fragment: bool, side: str) -> bool:
+    """Whether the text between an unpaired bracket and the margin can be an editor's supplement at a broken edge."""
+    letters = [letter.start() for letter in _OURS.finditer(content)]
+    if not letters:
+        return True
+    # A gap sign beside the bracket with words beyond it is a bracket left open, as in “[.... ⲉϩⲣⲁⲓ”.
+    inner = content[: letters[-1]] if side == "right" else content[letters[0] :]
+    if re.search(r"\.\.|[\d…]|- ?-", inner):
+        return False
+    return fragment or (len(letters) <= LONGEST_EDGE_WORD and " " not in content[letters[0] : letters[-1]])
+
+
+def _unclosed(text: str, at: int) -> NotationError:
+    return NotationError("this [ is never closed. Put ] where the loss ends, or - - -] if the line breaks off.", text, at)
+
+
+def _gaps_in(lacuna: Lacuna, text: str) -> list[Gap]:
+    start, end = lacuna.start, lacuna.end
+    gaps = list(find_gaps(text, start, end, inside=True, spaced=True))
+    if not _OURS.search(text, start, end):
+        rest = INSIDE.sub("", text[start:end])
+        if gaps and (len(gaps) > 1 and any(c.isdigit() for c in text[start:end]) and "," in rest or re.search("[a-zA-Z]", rest)):
+            problem = f"cannot read the length in “[{text[start:end][:40]}]”. Write [....], [4], [ca. 4], [4-6] or [- - -]."
+            raise NotationError(problem, text, start - 1)
+        if len(gaps) == 1 or lacuna.broken_left or lacuna.broken_right:
+            whole = (start - (text[start - 1 : start] == "["), end + (text[end : end + 1] == "]"))
+            if lacuna.broken_left or lacuna.broken_right:
+                return [Gap(*whole, Extent("unknown"))]
+            return [replace(gaps[0], start=whole[0], end=whole[1])]
+    if lacuna.broken_left:
+        stated = gaps.pop(0).end if gaps and not _OURS.search(text, start, gaps[0].start) else start
+        gaps.insert(0, Gap(start, stated, Extent("unknown")))
+    if lacuna.broken_right:
+        stated = gaps.pop().start if gaps and not _OURS.search(text, gaps[-1].end, end) else end
+        gaps.append(Gap(stated, end, Extent("unknown")))
+    return gaps

@@ -1,0 +1,102 @@
+"""A model folder: the network, the counted tables and the calibration of one language."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar
+
+from kalamos.model.lexicon import Lexicon
+from kalamos.model.network import Network
+from kalamos.model.ngrams import Ngrams
+from kalamos.text.alphabet import Language
+from kalamos.text.errors import ModelError
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent.parent / "weights"
+REMEDY = "Give a whole model folder, or leave the model unset to use the one that comes with Kalamos."
+
+T = TypeVar("T")
+# Weights by register, by the way that a hole is searched, and by name.
+Calibration = dict[str, dict[str, dict[str, float]]]
+
+
+@dataclass(frozen=True)
+class Register:
+    """A kind of text, such as documents or literature, with n-grams and a calibration of its own."""
+
+    name: str
+    forward: Ngrams
+    backward: Ngrams
+    calibration: dict[str, dict[str, float]]
+
+
+class Model:
+    """Each file is loaded when it is first needed."""
+
+    def __init__(self, folder: Path, language: Language) -> None:
+        self.folder, self.language = folder, language
+        self._loaded: dict[str, Any] = {}
+        self._lock = Lock()
+        self.name, self.calibrations = self._load("model.json", self._settings)
+
+    def _settings(self, path: Path) -> tuple[str, Calibration]:
+        settings = json.loads(path.read_bytes())
+        if settings["format"] != FORMAT:
+            raise ModelError(f"{path} has format {settings['format']}, and this Kalamos reads {FORMAT}. Upgrade Kalamos.")
+        if settings["language"] != self.language.code:
+            raise ModelError(f"The model in {self.folder} is not for {self.language.name}. {REMEDY}")
+        return settings["name"], settings["calibration"]
+
+    def _load(self, name: str, loader: Callable[[Path], T]) -> T:
+        with self._lock:
+            if name not in self._loaded:
+                path = self.folder / name
+                if not path.is_file():
+                    raise ModelError(f"No {self.language.name} model: {path} is missing. {self._remedy}")
+                try:
+                    self._loaded[name] = loader(path)
+                except ModelError:
+                    raise
+                except Exception as error:  # ONNX Runtime's errors have no narrower base
+                    raise ModelError(f"The model file {path} is damaged. {self._remedy}") from error
+            loaded: T = self._loaded[name]
+            return loaded
+
+    @property
+    def _remedy(self) -> str:
+        return "Install Kalamos again." if self.folder.parent == SHIPPED else REMEDY
+
+    @property
+    def network(self) -> Network:
+        return self._load("network.onnx", Network)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self._load("words.npz", lambda path: Lexicon(path, self.language))
+
+    @property
+    def registers(self) -> list[Register]:
+        return [
+            Register(name, self._load(f"{name}-forward.npz", Ngrams), self._load(f"{name}-backward.npz", Ngrams), each)
+            for name, each in self.calibrations.items()
+        ]
+
+
+def load_model(language: Language, folder: Path | None = None) -> Model:
+    """`folder` holds one model, or one for each language in subfolders named `cop` and `grc`."""
+    folder = folder or SHIPPED
+    if not folder.is_dir():
+        raise ModelError(f"There is no model folder {folder}. {REMEDY}")
+    return _open((folder if (folder / "model.json").exists() else folder / language.code).absolute(), language)
+
+
+_open = lru_cache(maxsize=4)(Model)
+
+
+def write_settings(folder: Path, language: Language, name: str, calibration: Calibration) -> None:
+    settings = {"format": FORMAT, "language": language.code, "name": name, "calibration": calibration}
+    (folder / "model.json").write_text(json.dumps(settings, indent=1) + "\n", encoding="utf-8")
+    _open.cache_clear()

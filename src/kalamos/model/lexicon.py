@@ -1,0 +1,64 @@
+"""The words of the training text, with their frequencies and their marks."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import marisa_trie
+import numpy as np
+
+from kalamos.model.tokens import MARK_TABLES
+from kalamos.text.alphabet import Language
+
+LONGEST_WORD = 28
+# The share of a running text's bound groups that are new combinations of known parts.
+NEW_GROUP = np.log(0.15)
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to mark a word, and how often it is seen before another word and before punctuation."""
+
+    marks: tuple[int, ...]
+    within_clause: int
+    before_stop: int
+
+
+class Lexicon:
+    """Words are what stands between spaces: in Coptic, bound groups.
+
+    Coptic builds new groups freely, so a known chain of proclitics with a known host counts as attested too.
+    """
+
+    def __init__(self, path: Path, language: Language) -> None:
+        with np.load(path) as stored:
+            self._trie = marisa_trie.Trie().frombytes(stored["trie"].tobytes())
+            counts = stored["counts"]
+            self._first_form, self._form_counts = np.cumsum(stored["forms"], dtype=np.int32), stored["form_counts"]
+            self._first_mark, self._marks = np.cumsum(stored["form_lengths"], dtype=np.int32), stored["marks"]
+        with np.errstate(divide="ignore"):
+            self._word, self._chain, self._host = np.log(counts / counts.sum(1, keepdims=True).clip(1), dtype=np.float32)
+        self._mark_table = np.array([0, *MARK_TABLES[language.code]])
+        self.words_starting = lru_cache(maxsize=4096)(self._words_starting)
+
+    def _words_starting(self, letters: str) -> dict[int, float]:
+        """The length and log probability of each attested word with which `letters` begin."""
+        found: dict[int, float] = {}
+        for prefix, key in self._trie.iter_prefixes_with_ids(letters):
+            if self._word[key] > -np.inf:
+                found[len(prefix)] = float(self._word[key])
+            if self._chain[key] > -np.inf:
+                for host, host_key in self._trie.iter_prefixes_with_ids(letters[len(prefix) :]):
+                    if self._host[host_key] > -np.inf:
+                        found.setdefault(len(prefix + host), float(NEW_GROUP + self._chain[key] + self._host[host_key]))
+        return found
+
+    def forms(self, word: str) -> list[Form]:
+        key = self._trie.get(word)
+        if key is None:
+            return []
+        return [
+            Form(tuple(self._mark_table[self._marks[at : at + len(word)]].tolist()), *self._form_counts[form].tolist())
+            for form in range(self._first_form[key], self._first_form[key + 1])
+            for at in [self._first_mark[form]]
+        ]

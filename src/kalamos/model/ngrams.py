@@ -1,0 +1,89 @@
+"""A letter n-gram model. It remembers formulae and rare words that the network has only half learned."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from kalamos.model.network import Floats
+from kalamos.text.alphabet import FIRST_LETTER, LETTER_IDS
+from kalamos.text.document import Column
+
+ORDERS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19)
+HISTORY = ORDERS[-1] - 1
+UNIFORM = -np.log(LETTER_IDS - FIRST_LETTER)
+STEP = 1 / 12  # nats to one stored unit
+
+# An n-gram's hash is the sum of its letters, each times the multiplier for its distance from the end.
+MULTIPLIERS = np.array([pow(0x9E3779B97F4A7C15, 7 + 11 * back, 2**64) for back in range(HISTORY + 1)], np.uint64)
+
+
+Hashes = NDArray[np.uint64]
+
+
+def hashes_of(rows: Column) -> Hashes:
+    """For each letter after the first HISTORY of a row, the hashes of the n-grams that end in it, shortest first."""
+    windows = sliding_window_view(rows, HISTORY + 1, axis=-1)[..., ::-1]
+    return np.cumsum(windows.astype(np.uint64) * MULTIPLIERS, axis=-1)
+
+
+def keys_of(hashes: Hashes) -> NDArray[np.uint32]:
+    return (hashes >> np.uint64(32)).astype(np.uint32)
+
+
+def run_hashes(letters: Column, places: Column, order: int) -> Hashes:
+    """The hashes of the n-grams of one order that end at `places` in a long text."""
+    hashes = np.zeros(len(places), np.uint64)
+    for back in range(order):
+        hashes += letters[places - back].astype(np.uint64) * MULTIPLIERS[back]
+    return hashes
+
+
+def run_lengths(letters: Column) -> Column:
+    """How many letters in a row end at each place."""
+    places = np.arange(len(letters), dtype=np.int32)
+    return places - np.maximum.accumulate(np.where(letters < FIRST_LETTER, places, -1))
+
+
+class Ngrams:
+    """A pruned back-off model, stored as sums.
+
+    A letter's log probability is UNIFORM plus, at each order, a value for its history (the back-off weight) and one
+    for the whole n-gram. What is not stored adds nothing.
+    """
+
+    def __init__(self, path: Path) -> None:
+        with np.load(path) as stored:
+            self._tables = {name: stored[name] for name in stored.files}
+
+    def log_probabilities(self, hashes: Hashes) -> Floats:
+        total = np.zeros(hashes.shape[:-1], np.int32)
+        for order in ORDERS:
+            total += self._values(f"gram{order}", hashes[..., order - 1])
+            total += self._values(f"history{order}", hashes[..., order - 1] - hashes[..., 0])
+        # A chance collision of hashes could push a probability above 1.
+        return np.minimum(0, UNIFORM + STEP * total)
+
+    def _values(self, table: str, hashes: Hashes) -> Column:
+        keys, wanted = self._tables[f"{table}_keys"], keys_of(hashes)
+        at = keys[:-1].searchsorted(wanted)
+        values: Column = self._tables[f"{table}_values"][at] * (keys[at] == wanted)
+        return values
+
+
+class Repeats:
+    """The n-grams of the editor's own document: names and spellings recur, also beyond the network's window."""
+
+    ORDERS = (5, 8, 12)
+
+    def __init__(self, letters: Column) -> None:
+        lengths = run_lengths(letters)
+        found = [run_hashes(letters, np.flatnonzero(lengths >= order), order) for order in self.ORDERS]
+        self._hashes = np.sort(np.concatenate([*found, np.zeros(1, np.uint64)]))
+
+    def contains(self, hashes: Hashes) -> NDArray[np.bool_]:
+        """Shape (..., len(ORDERS))."""
+        wanted = hashes[..., np.array(self.ORDERS) - 1]
+        found: NDArray[np.bool_] = self._hashes[self._hashes[:-1].searchsorted(wanted)] == wanted
+        return found

@@ -1,0 +1,1 @@
+"""The tasks `restore` and `rank`: from a document to typed results."""

@@ -1,0 +1,187 @@
+"""The text as the network reads it, cut into passages that each serve all the holes in them."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from kalamos.model.ngrams import HISTORY, Repeats
+from kalamos.model.tokens import mark_ids
+from kalamos.model.tree import Letters
+from kalamos.restoration.holes import Hole, Place, join_places
+from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, LANGUAGES, MASK, OTHER, PUNCTUATION, UNKNOWN, Language, Mark
+from kalamos.text.conventions import Conventions
+from kalamos.text.document import Column, Document
+
+# Letters read on each side of a hole. On dev, twice as many gain 0.02 nats a gap, and half as many lose 0.1.
+REACH = 112
+LONGEST_PASSAGE = 440
+# Holes this close are filled together.
+NEAR = HISTORY - 6
+HIDDEN_MARKS = -1
+
+# How a hole is searched. At a broken edge, nothing shows where the loss ends, so only the nearest word is restored.
+Mode = Literal["counted", "open", "next word", "previous word"]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive tokens: rows of letter ids, boundaries and marks."""
+
+    rows: Column
+
+    @classmethod
+    def of_letters(cls, letters: Letters, before: int = UNKNOWN) -> "Stretch":
+        rows = np.array([letters, [UNKNOWN] * len(letters), [HIDDEN_MARKS] * len(letters)], np.int16)
+        rows[1, 0] = before
+        return cls(rows)
+
+    def __len__(self) -> int:
+        return int(self.rows.shape[1])
+
+    def __getitem__(self, part: slice) -> "Stretch":
+        return Stretch(self.rows[:, part])
+
+    def __add__(self, other: "Stretch") -> "Stretch":
+        return Stretch(np.hstack([self.rows, other.rows]))
+
+    @property
+    def letter(self) -> Column:
+        return self.rows[0]  # type: ignore[no-any-return]
+
+    @property
+    def boundary(self) -> Column:
+        return self.rows[1]  # type: ignore[no-any-return]
+
+    @property
+    def marks(self) -> Column:
+        return self.rows[2]  # type: ignore[no-any-return]
+
+    def tokens(self, language: Language) -> tuple[Column, Column, Column]:
+        """The network's input. It learned holes without their boundary, and reads a GAP that has one as whole words."""
+        marks = np.where(self.marks == HIDDEN_MARKS, 0, mark_ids(language.code)[self.marks])
+        return self.letter, np.where(self.letter < OTHER, UNKNOWN, self.boundary), marks
+
+    def whole_start(self) -> "Stretch":
+        """The letters before the first thing that is not one."""
+        return self[: np.append(self.letter < FIRST_LETTER, True).argmax()]
+
+    def whole_end(self) -> "Stretch":
+        return self[::-1].whole_start()[::-1]
+
+
+@dataclass(frozen=True)
+class Site:
+    """A hole at the tokens `start:stop` of its passage. `mode` is None if it cannot be searched."""
+
+    hole: Hole
+    start: int
+    stop: int
+    mode: Mode | None
+    wanted: bool
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: Stretch
+    sites: tuple[Site, ...]
+    conventions: Conventions
+    repeats: Repeats
+
+    def around(self, start: int, stop: int, fills: Mapping[tuple[int, int], Letters]) -> tuple[Stretch, Stretch]:
+        """The text on each side of `start:stop`, with other spans of tokens filled."""
+        return self._filled(0, start, fills), self._filled(stop, len(self.text), fills)
+
+    def _filled(self, start: int, stop: int, fills: Mapping[tuple[int, int], Letters]) -> Stretch:
+        pieces, at = [], start
+        for (first, last), letters in sorted(fills.items()):
+            if start <= first and last <= stop:
+                pieces += [self.text[at:first].rows, Stretch.of_letters(letters, self.text.boundary[first]).rows]
+                at = last
+        return Stretch(np.hstack([*pieces, self.text[at:stop].rows]))
+
+
+class Row:
+    """A document's tokens: its written letters, a MASK for each counted lost letter, and a GAP for any other loss."""
+
+    def __init__(self, document: Document, entries: Column, places: Sequence[Place]) -> None:
+        self._document, self._holes = document, join_places(places)
+        letter, width = document.letter[entries], np.ones(len(entries), np.int32)
+        for place in places:
+            letter[place.first : place.last] = MASK if place.counted else GAP
+            width[place.first : place.last] = 0
+            width[place.first] = place.gap.extent.least if place.counted else 1
+        # A word that begins with cancelled letters still begins there.
+        cancelled_before = np.append(0, entries + 1)
+        boundary = np.maximum.reduceat(document.boundary, cancelled_before)
+        self._token_at = np.append(0, np.cumsum(width))
+        self._entry = np.repeat(entries, width)
+        rows = np.repeat(np.array([letter, boundary[:-1], document.marks[entries]], np.int16), width, axis=1)
+        rows[1, 1:][np.diff(self._entry) == 0] = UNKNOWN
+        # Hidden letters must not give away their division: only what stands outside them is kept.
+        for place in places:
+            if place.readings and document.letter[entries[place.first]] != GAP:
+                for token in (self._token_at[place.first], self._token_at[place.last]):
+                    rows[1, token : token + 1][rows[1, token : token + 1] == JOINED] = UNKNOWN
+        self._text, self._ends_in_stop = Stretch(rows), boundary[-1] == PUNCTUATION
+        self._repeats = Repeats(self._text.letter)
+
+    def passages(self, wanted: Collection[int]) -> Iterator[Passage]:
+        """Passages for the places with these numbers. A hole near one of them is filled too, for its sake."""
+        sites = [self._site(hole, any(place.number in wanted for place in hole.places)) for hole in self._holes]
+        group: list[int] = []
+        for number in (number for number, site in enumerate(sites) if site.wanted):
+            if group and not self._can_share(sites[group[0]], sites[group[-1]], sites[number]):
+                yield self._passage(sites, group)
+                group = []
+            group.append(number)
+        if group:
+            yield self._passage(sites, group)
+
+    def _site(self, hole: Hole, wanted: bool) -> Site:
+        place = hole.places[0]
+        start, stop = int(self._token_at[place.first]), int(self._token_at[hole.places[-1].last])
+        letter = self._text.letter
+        text_before, text_after = start > 0 and letter[start - 1] >= OTHER, stop < len(letter) and letter[stop] >= OTHER
+        mode: Mode | None = "counted" if place.counted else "open"
+        if place.too_long:
+            mode = None
+        elif place.gap.extent.most is None and not (text_before and text_after):
+            mode = "next word" if text_before else "previous word" if text_after else None
+        return Site(hole, start, stop, mode, wanted)
+
+    @staticmethod
+    def _can_share(first: Site, last: Site, site: Site) -> bool:
+        same_language = first.hole.places[0].language is site.hole.places[0].language
+        return same_language and site.start - last.stop < 2 * REACH and site.stop - first.start + 2 * REACH <= LONGEST_PASSAGE
+
+    def _passage(self, sites: Sequence[Site], group: Sequence[int]) -> Passage:
+        language = sites[group[0]].hole.places[0].language
+        start, stop = max(0, sites[group[0]].start - REACH), min(len(self._text), sites[group[-1]].stop + REACH)
+        chosen = set(group)
+        for left, right in pairwise(range(max(0, group[0] - 1), min(len(sites), group[-1] + 2))):
+            if sites[right].start - sites[left].stop <= NEAR and (sites[left].wanted or sites[right].wanted):
+                chosen |= {number for number in (left, right) if sites[number].hole.places[0].language is language}
+        entry = self._entry[start:stop]
+        conventions = Conventions.of(self._document, entry[self._document.script[entry] == LANGUAGES.index(language)], language)
+        text = Stretch(self._text.rows[:, start:stop].copy())
+        text.letter[(self._document.script[entry] != LANGUAGES.index(language)) & (text.letter > OTHER)] = OTHER
+        if stop == len(self._text) and self._ends_in_stop and text.letter[-1] < OTHER:
+            text += Stretch.of_letters((OTHER,), PUNCTUATION)
+        _hide_what_is_not_printed(text, conventions)
+        moved = [
+            Site(site.hole, site.start - start, site.stop - start, site.mode, site.wanted and group[0] <= number <= group[-1])
+            for number in sorted(chosen)
+            for site in [sites[number]]
+        ]
+        return Passage(text, tuple(moved), conventions, self._repeats)
+
+
+def _hide_what_is_not_printed(text: Stretch, conventions: Conventions) -> None:
+    if conventions.upper:
+        text.marks[:] &= ~Mark.CAPITAL
+    text.marks[(text.letter < FIRST_LETTER) | (not conventions.marked)] = HIDDEN_MARKS
+    if not conventions.divided:
+        text.boundary[:] = UNKNOWN

@@ -1,0 +1,111 @@
+"""The task `restore`: what stood in each hole of a document?"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from math import log
+from pathlib import Path
+
+from kalamos.model.folder import load_model
+from kalamos.restoration.holes import Place, find_places, written_entries
+from kalamos.restoration.passages import Passage, Row
+from kalamos.restoration.report import Answer, answer
+from kalamos.restoration.results import LIKELY, POSSIBLE, TIE, Restoration, RestoredGap, Review, Verdict
+from kalamos.text.document import Document, State, Supplement, Trace
+from kalamos.text.errors import InputError
+from kalamos.version import __version__
+
+Progress = Callable[[int, int], None]
+
+# Each thread needs about 60 MB.
+MOST_THREADS = 6
+QUOTED = 30
+
+
+def restore(
+    document: Document,
+    *,
+    top: int,
+    hidden: State,
+    traces: Mapping[int, Sequence[Trace]],
+    only: Collection[int] | None,
+    folder: Path | None,
+    progress: Progress | None,
+) -> Restoration:
+    if top < 1:
+        raise InputError(f"Cannot give the top {top} fills. Ask for 1 or more.")
+    entries = written_entries(document)
+    places = find_places(document, entries, hidden, traces)
+    for number in (*traces, *(only or ())):
+        check_number(number, places)
+    wanted = {place.number for place in places} if only is None else set(only)
+    languages = {document.language} if not wanted else {places[number - 1].language for number in wanted}
+    names = sorted(load_model(language, folder).name for language in languages)
+
+    gaps, proposals = [], []
+    for found in answers(Row(document, entries, places).passages(wanted), folder, top) if wanted else []:
+        if found.place.number not in wanted:
+            continue
+        gaps.append(restored_gap(document, found))
+        if found.candidates and not found.place.readings:
+            best = found.candidates[0]
+            text = " " * best.space_before + best.text + " " * best.space_after
+            proposals.append((best.probability, Supplement(found.place.gap, text, gaps[-1].rest)))
+        if progress:
+            progress(len(gaps), len(wanted))
+    return Restoration(tuple(gaps), document.language.code, __version__, ", ".join(names), tuple(proposals))
+
+
+def check_number(number: int, places: Sequence[Place]) -> None:
+    if not places:
+        raise InputError("The text has no gap. Mark the hole with one dot for each lost letter, as in [....].")
+    if not 1 <= number <= len(places):
+        raise InputError(f"There is no gap {number}. The gaps of this text are numbered from 1 to {len(places)}.")
+
+
+def answers(passages: Iterable[Passage], folder: Path | None, top: int) -> Iterator[Answer]:
+    """Answers in the order of the text. Passages run side by side, and only a few are in memory at a time."""
+    threads = min(MOST_THREADS, os.cpu_count() or 1)
+    pending: deque[Future[list[Answer]]] = deque()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for passage in passages:
+            pending.append(pool.submit(answer, passage, load_model(passage.conventions.language, folder), top))
+            if len(pending) > 2 * threads:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def restored_gap(document: Document, found: Answer) -> RestoredGap:
+    gap, source = found.place.gap, document.source
+    best = found.candidates[0].probability if found.candidates else 0
+    verdict: Verdict = "likely" if best >= LIKELY else "possible" if best >= POSSIBLE else "no idea"
+    return RestoredGap(
+        number=found.place.number,
+        start=gap.start,
+        end=gap.end,
+        line=document.line_at(gap.start).label,
+        language=found.place.language.code,
+        extent=gap.extent,
+        before=source[max(0, gap.start - QUOTED) : gap.start],
+        after=source[gap.end : gap.end + QUOTED],
+        verdict="too long" if found.place.too_long else verdict,
+        rest="after" if found.site.mode == "next word" else "before" if found.site.mode == "previous word" else None,
+        candidates=found.candidates,
+        likeliest_letters=found.likeliest_letters,
+        review=_review(source[gap.start : gap.end], found),
+    )
+
+
+def _review(typed: str, found: Answer) -> Review | None:
+    if not found.readings:
+        return None
+    reading, rank = found.readings[0]
+    behind = found.candidates[0].log_probability - reading.log_probability
+    standing = "best" if rank == 1 else "tied" if behind < log(TIE) else "behind"
+    return Review(replace(reading, text=typed), rank if rank <= 20 else None, standing)  # type: ignore[arg-type]

@@ -1,0 +1,109 @@
+"""What `restore` and `rank` return. JSON output has the same field names."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from kalamos.text.document import Extent, Supplement
+
+# A gap's verdict, by the probability of its best fill.
+LIKELY, POSSIBLE = 0.8, 0.25
+Verdict = Literal["likely", "possible", "no idea", "too long"]
+# Readings whose probabilities are within this factor are tied: such odds are not worth a mention.
+TIE = 3.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    """As an editor would print it."""
+    letters: str
+    """Bare lower-case letters, with σ for ς."""
+    probability: float
+    log_probability: float
+    confidence: tuple[float, ...]
+    """For each of `letters`, the probability that this letter is right, whatever the others are."""
+    words: str
+    """The whole words that the fill is part of, with the fill in brackets."""
+    attested: bool
+    """False if one of those words is not in the training text."""
+    space_before: bool
+    """Whether a word begins at the fill where the text shows no division."""
+    space_after: bool
+
+
+@dataclass(frozen=True)
+class Review:
+    """How the editor's own letters stand, with them hidden from the model."""
+
+    reading: Candidate
+    rank: int | None
+    """Its place among the fills found; None if the search did not find it."""
+    standing: Literal["best", "tied", "behind"]
+
+
+@dataclass(frozen=True)
+class RestoredGap:
+    number: int
+    start: int
+    """Code points in the source."""
+    end: int
+    line: str
+    language: str
+    extent: Extent
+    before: str
+    """A little of the source on each side."""
+    after: str
+    verdict: Verdict
+    rest: Literal["before", "after"] | None
+    """At a broken edge the candidates give only the nearest word. This says where the loss goes on."""
+    candidates: tuple[Candidate, ...]
+    likeliest_letters: str | None
+    """For a gap of exact length, the likeliest letter at each position. Together they need not make a word."""
+    review: Review | None
+
+
+@dataclass(frozen=True)
+class Restoration:
+    gaps: tuple[RestoredGap, ...]
+    language: str
+    version: str
+    model: str
+    proposals: tuple[tuple[float, Supplement], ...] = field(default=(), repr=False, metadata={"reported": False})
+
+    def supplements(self, threshold: float = LIKELY) -> list[Supplement]:
+        """The best fill of each gap, where it has at least this probability. The editor's letters are never replaced."""
+        return [supplement for probability, supplement in self.proposals if probability >= threshold]
+
+
+@dataclass(frozen=True)
+class RankedReading:
+    text: str
+    """As the editor typed it."""
+    letters: str
+    probability: float
+    log_probability: float
+    share: float
+    """Its probability if one of the editor's readings must be right."""
+    rank: int
+    """Tied readings have the same rank."""
+    tied: bool
+    fits: bool
+    misfit: str | None
+    """Why it does not fit the hole."""
+    attested: bool
+
+
+@dataclass(frozen=True)
+class Ranking:
+    gap: RestoredGap
+    """With the model's own fills."""
+    candidates: tuple[RankedReading, ...]
+    """Best first."""
+    none_of_these: float
+    best: Candidate
+    """The model's own best fill."""
+    verdict: Literal["favoured", "tied", "undecided"]
+    """`undecided` if the model believes in none of the readings, so that their order is weak evidence."""
+    language: str
+    version: str
+    model: str

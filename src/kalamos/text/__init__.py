@@ -1,0 +1,1 @@
+"""The document, its alphabets and its marks. Imports nothing else of Kalamos."""

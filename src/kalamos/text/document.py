@@ -1,0 +1,154 @@
+"""The document that every format reads into: the source as given, and a row of letters and gaps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntFlag
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kalamos.text.alphabet import FIRST_LETTER, LANGUAGES, Language, Mark
+
+Column = NDArray[np.integer]
+
+
+class State(IntFlag):
+    """What the editor says of a letter."""
+
+    RESTORED = 1
+    DOUBTFUL = 2
+    EXPANDED = 4
+    OMITTED = 8
+    SURPLUS = 16
+    DELETED = 32
+    ADDED = 64
+    CORRECTED = 128
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How many letters are lost. `most` is None when nobody knows."""
+
+    kind: Literal["exact", "approximate", "range", "unknown", "lines"]
+    least: int = 1
+    most: int | None = None
+    estimate: int | None = None
+
+    @classmethod
+    def between(cls, least: int, most: int) -> "Extent":
+        return cls("exact" if least == most else "range", least, most)
+
+    @classmethod
+    def about(cls, estimate: int) -> "Extent":
+        slack = max(2, round(estimate / 5))
+        return cls("approximate", max(1, estimate - slack), estimate + slack, estimate)
+
+    def admits(self, length: int) -> bool:
+        return self.least <= length <= (self.most or length)
+
+    def __str__(self) -> str:
+        return {
+            "exact": f"{self.least} letter{'s' * (self.least > 1)}",
+            "approximate": f"about {self.estimate} letter{'s' * (self.estimate != 1)}",
+            "range": f"{self.least}–{self.most} letters",
+            "unknown": "unknown length",
+            "lines": "lost lines",
+        }[self.kind]
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Ink at one lost letter, counted from 1: it is one of `letters` or, with `exclude`, none of them."""
+
+    position: int
+    letters: str
+    exclude: bool = False
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Letters that nobody has read or restored. `start:end` is the sign for them in the source."""
+
+    start: int
+    end: int
+    extent: Extent
+    illegible: bool = False
+    traces: tuple[Trace, ...] = ()
+
+
+@dataclass(frozen=True)
+class Supplement:
+    """Printed letters to be written into a gap. A leading or trailing space divides them from their neighbour."""
+
+    gap: Gap
+    text: str
+    rest: Literal["before", "after"] | None = None
+    """Where the loss goes on, if the letters fill only one edge of it."""
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    start: int
+
+
+@dataclass(frozen=True)
+class Letter:
+    """One letter of the row. `boundary` is what stands before it."""
+
+    letter: str
+    start: int
+    end: int
+    boundary: int
+    marks: Mark
+    state: State
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A text, and the row of its letters and gaps.
+
+    The row is kept as columns, since a book has a million entries. `letters()` gives it as records.
+    """
+
+    source: str
+    letter: Column
+    """Letter ids; GAP for each of `gaps`, in their order."""
+    start: Column
+    end: Column
+    boundary: Column
+    """What stands before each entry, and lastly what ends the text."""
+    marks: Column
+    state: Column
+    script: Column
+    """Each entry's index in LANGUAGES."""
+    gaps: tuple[Gap, ...]
+    lines: tuple[Line, ...]
+
+    def __repr__(self) -> str:
+        return f"<Document: {self.language.name}, {len(self.lines)} lines, {len(self.gaps)} gaps>"
+
+    @cached_property
+    def language(self) -> Language:
+        """The language of most of the letters."""
+        return LANGUAGES[np.bincount(self.script, minlength=1).argmax()]
+
+    def letters(self) -> Iterator[Letter]:
+        for i in np.flatnonzero(self.letter >= FIRST_LETTER):
+            yield Letter(
+                LANGUAGES[self.script[i]].spell([self.letter[i]]),
+                int(self.start[i]),
+                int(self.end[i]),
+                int(self.boundary[i]),
+                Mark(int(self.marks[i])),
+                State(int(self.state[i])),
+            )
+
+    @cached_property
+    def line_starts(self) -> Column:
+        return np.array([line.start for line in self.lines])
+
+    def line_at(self, offset: int) -> Line:
+        return self.lines[self.line_starts.searchsorted(offset, "right") - 1]

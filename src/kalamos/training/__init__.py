@@ -1,0 +1,1 @@
+"""Builds the files of a model folder. The only importer of PyTorch."""

@@ -1,0 +1,79 @@
+"""The letter network in PyTorch: a transformer whose job is set by each token's role, position and attention mask."""
+
+import json
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from torch import Tensor, nn
+from torch.nn import functional
+
+from kalamos.model.tokens import HEAD_SIZE, MARK_IDS
+from kalamos.text.alphabet import LETTER_IDS
+
+EPSILON = 1e-6
+# Boundary and letter together; boundary; marks; the odds of a slip and four spare outputs.
+OUTPUTS = 3 * LETTER_IDS + 3 + MARK_IDS + 5
+
+
+def rotary_angles(position: Tensor) -> Tensor:
+    """Shape (tokens, HEAD_SIZE / 2)."""
+    return position[:, None] * torch.pow(2000.0, -torch.linspace(0, 1, HEAD_SIZE // 2))
+
+
+def _norm(x: Tensor) -> Tensor:
+    return functional.rms_norm(x, x.shape[-1:], eps=EPSILON)
+
+
+def _rotate(x: Tensor, angles: Tensor) -> Tensor:
+    a, b = x.chunk(2, -1)
+    return torch.cat([a * angles.cos() - b * angles.sin(), a * angles.sin() + b * angles.cos()], -1)
+
+
+class Block(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.qkv = nn.Linear(width, 3 * width, bias=False)
+        self.out = nn.Linear(width, width, bias=False)
+        self.up = nn.Linear(width, 4 * width, bias=False)
+        self.down = nn.Linear(4 * width, width, bias=False)
+        self.sharpness = nn.Parameter(torch.full((width // HEAD_SIZE, 1, 1), 1.5))
+
+    def forward(self, x: Tensor, angles: Tensor, sees: Tensor) -> Tensor:
+        query, key, value = self.qkv(_norm(x)).view(len(x), 3, -1, HEAD_SIZE).permute(1, 2, 0, 3)
+        query, key = _rotate(_norm(query), angles) * self.sharpness, _rotate(_norm(key), angles)
+        mixed = functional.scaled_dot_product_attention(query, key, value, attn_mask=sees)
+        x = x + self.out(mixed.transpose(0, 1).flatten(1))
+        change: Tensor = self.down(functional.gelu(self.up(_norm(x)), approximate="tanh"))
+        return x + change
+
+
+class LetterNetwork(nn.Module):
+    def __init__(self, width: int, layers: int) -> None:
+        super().__init__()
+        self.letter = nn.Embedding(LETTER_IDS, width)
+        self.boundary = nn.Embedding(4, width)
+        self.marks = nn.Embedding(MARK_IDS, width)
+        self.role = nn.Embedding(4, width)
+        self.blocks = nn.ModuleList(Block(width) for _ in range(layers))
+        self.head = nn.Linear(width, OUTPUTS)
+
+    def forward(self, tokens: Tensor, sees: Tensor) -> Tensor:
+        """Logits (tokens, OUTPUTS) for rows of letter, boundary, marks, role and position, (5, tokens)."""
+        letter, boundary, marks, role, position = tokens
+        x = _norm(self.letter(letter) + self.boundary(boundary) + self.marks(marks) + self.role(role))
+        angles = rotary_angles(position)
+        for block in self.blocks:
+            x = block(x, angles, sees)
+        logits: Tensor = self.head(_norm(x))
+        return logits
+
+
+def load_checkpoint(path: Path) -> LetterNetwork:
+    """Read a checkpoint. A matrix may be stored as int8, with a `.scale` for each row."""
+    with safe_open(path, "pt") as file:
+        stored = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
+        settings = json.loads(file.metadata()["config"])
+    network = LetterNetwork(settings["width"], settings["layers"])
+    network.load_state_dict({name: stored[name] * stored.get(f"{name}.scale", 1) for name in network.state_dict()})
+    return network.eval()
