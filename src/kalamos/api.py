@@ -1,5 +1,6 @@
 """The library's entry points. Each takes a text in Leiden notation, or a Document from `read`."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,8 @@ from kalamos.text.errors import InputError
 
 PathName = str | PathLike[str]
 
+_MARKUP = re.compile(r"[\s\ufeff]*<(?:[?!=]|[SD]=|[A-Za-z][A-Za-z:]+[\s>])")
+
 
 def parse(text: str | Document, *, language: str | None = None) -> Document:
     """Read a text. `language` is `cop` or `grc`; without it, each word's script decides."""
@@ -22,6 +25,8 @@ def parse(text: str | Document, *, language: str | None = None) -> Document:
             return text
         text = text.source
     files.check_size(len(text), "The text")
+    if _MARKUP.match(text):
+        raise InputError("This is XML or Leiden+, and Kalamos reads printed Leiden. Give the text as an edition prints it.")
     return leiden.read(text, language_of(language) if language else None)
 
 

@@ -135,7 +135,7 @@ def made_up_cases(texts: Sequence[Text], count: int, style: Style, *, slack: int
     """With `slack`, the length is given as a range, ±slack around a guess that is itself up to `slack` letters off."""
     random, cases = np.random.default_rng(1), []
     for text, loss in made_up_losses(texts, count):
-        guess = loss.last - loss.first + random.integers(-slack, slack + 1)
+        guess = max(1, loss.last - loss.first + random.integers(-slack, slack + 1))
         ranged = Loss(loss.first, loss.last, sign=f"[{max(1, guess - slack)}-{guess + slack}]")
         cases.append(text.case([ranged], style, loss.first - CONTEXT, loss.last + CONTEXT))
     return cases

@@ -1,6 +1,7 @@
 """Users' files, in and out."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -30,7 +31,14 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             return read_stream(file)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the name of the file.") from error
+        raise InputError(f"{error.strerror}. Check the name of the file.") from error
+
+
+def check_writable(path: Path, inputs: Iterable[Path]) -> None:
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}. Give the name of a file in a folder that exists.")
+    if path.exists() and any(each.exists() and each.samefile(path) for each in inputs):
+        raise InputError(f"{path} is an input, and Kalamos never overwrites one. Give the output another name.")
 
 
 def write_text(path: Path, text: str) -> None:

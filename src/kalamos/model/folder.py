@@ -80,7 +80,7 @@ class Model:
     @property
     def registers(self) -> list[Register]:
         return [
-            Register(name, self._load(f"{name}-forward.npz", Ngrams), self._load(f"{name}-backward.npz", Ngrams), each)
+            Register(name, self._load(f"{name}-forward.npy", Ngrams), self._load(f"{name}-backward.npy", Ngrams), each)
             for name, each in self.calibrations.items()
         ]
 

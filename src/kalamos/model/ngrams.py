@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from kalamos.model.network import Floats
+from kalamos.model.table import Table
 from kalamos.text.alphabet import FIRST_LETTER, LETTER_IDS
 from kalamos.text.document import Column
 
@@ -28,16 +29,17 @@ def hashes_of(rows: Column) -> Hashes:
     return np.cumsum(windows.astype(np.uint64) * MULTIPLIERS, axis=-1)
 
 
-def keys_of(hashes: Hashes) -> NDArray[np.uint32]:
-    return (hashes >> np.uint64(32)).astype(np.uint32)
+def keys_of(hashes: Hashes, kind: Hashes | np.uint64) -> Hashes:
+    """`kind` is the place of an n-gram's order in ORDERS; for a history, it counts on from there."""
+    return hashes >> np.uint64(32) | kind << np.uint64(32)
 
 
 def run_hashes(letters: Column, places: Column, order: int) -> Hashes:
     """The hashes of the n-grams of one order that end at `places` in a long text."""
-    hashes = np.zeros(len(places), np.uint64)
-    for back in range(order):
-        hashes += letters[places - back].astype(np.uint64) * MULTIPLIERS[back]
-    return hashes
+    hashes = np.zeros(len(letters), np.uint64)
+    for back in range(min(order, len(letters))):
+        hashes[back:] += letters[: len(letters) - back].astype(np.uint64) * MULTIPLIERS[back]
+    return hashes[places]
 
 
 def run_lengths(letters: Column) -> Column:
@@ -54,22 +56,13 @@ class Ngrams:
     """
 
     def __init__(self, path: Path) -> None:
-        with np.load(path) as stored:
-            self._tables = {name: stored[name] for name in stored.files}
+        self._table = Table(path)
 
     def log_probabilities(self, hashes: Hashes) -> Floats:
-        total = np.zeros(hashes.shape[:-1], np.int32)
-        for order in ORDERS:
-            total += self._values(f"gram{order}", hashes[..., order - 1])
-            total += self._values(f"history{order}", hashes[..., order - 1] - hashes[..., 0])
-        # A chance collision of hashes could push a probability above 1.
-        return np.minimum(0, UNIFORM + STEP * total)
-
-    def _values(self, table: str, hashes: Hashes) -> Column:
-        keys, wanted = self._tables[f"{table}_keys"], keys_of(hashes)
-        at = keys[:-1].searchsorted(wanted)
-        values: Column = self._tables[f"{table}_values"][at] * (keys[at] == wanted)
-        return values
+        grams = hashes[..., np.array(ORDERS) - 1]
+        keys = keys_of(np.concatenate([grams, grams - hashes[..., :1]], -1), np.arange(2 * len(ORDERS), dtype=np.uint64))
+        # A stray value could push a probability above 1.
+        return np.minimum(0, UNIFORM + STEP * self._table[keys].sum(-1))
 
 
 class Repeats:

@@ -10,29 +10,34 @@ from kalamos.model.network import Floats, log_softmax
 
 # What counts for a fill, each with the weight from which the fit starts.
 FILL_WEIGHTS = {
-    "network": 0.68,  # the network's log probability of the fill, letter by letter
-    "masks": 0.05,  # its log probabilities of each lost letter alone
+    "network": 0.65,  # the network's log probability of the fill, letter by letter
+    "masks": 0.0,  # its log probabilities of each lost letter alone
     "ngrams": 0.3,  # the n-gram log probability of the fill
     "ngrams_after": 0.45,  # and of the letters that follow it
-    "repeats_5": 0.02,  # n-grams of this length that the document has elsewhere
-    "repeats_8": 0.3,
-    "repeats_12": 0.1,
+    "repeats_5": 0.25,  # n-grams of this length that the document has elsewhere
+    "repeats_8": 0.2,
+    "repeats_12": 0.2,
+    "word_edges": 1.0,  # at the start or end of the text, whether the fill starts or ends a word
+    "unattested": -2.0,  # at a broken edge, whether the word that the fill completes is unknown
     "length": 0.0,
-    "length_in_training": -0.68,  # the network's own prior on lengths, to be divided out
+    "length_in_training": -0.65,  # the network's own prior on lengths, to be divided out
 }
 # A second look at the few best fills, reading the passage from left to right.
-ONWARD_WEIGHTS = {"onward": 0.05, "onward_after": 0.28, "first_look": -0.15}
+ONWARD_WEIGHTS = {"onward": 0.2, "onward_after": 0.25, "first_look": -0.2}
 # What makes it likelier that the true fill is none of those found.
 MISS_WEIGHTS = {
     "miss": 0.0,
-    "miss_unexplored": 0.6,  # the log of the network's mass outside the fills found
-    "miss_explored": -0.5,
-    "miss_length": 0.0,
-    "miss_familiarity": 0.0,
-    "miss_best": 0.0,  # the log share of the best fill among those found
-    "miss_join": 0.0,  # how well the fills run on into the following letters
+    "miss_unexplored": 1.0,  # the log of the network's mass outside the fills found
+    "miss_explored": -0.7,
+    "miss_length": -0.3,
+    "miss_familiarity": -0.4,
+    "miss_best": -0.6,  # the log share of the best fill among those found
+    "miss_ngrams": 0.0,  # how well the n-grams like the fills
+    "miss_ngrams_after": 0.0,  # and the letters after them
 }
 DEFAULTS = {**FILL_WEIGHTS, **ONWARD_WEIGHTS, **MISS_WEIGHTS, "neighbours": 0.8, "familiarity": 0.0}
+
+COLUMN = {name: at for at, name in enumerate(FILL_WEIGHTS)}
 
 IMPOSSIBLE = -1e4
 
@@ -45,8 +50,8 @@ class Evidence:
     """Shape (fills, len(FILL_WEIGHTS))."""
     prior: Floats
     """The editor's log probability of each fill's length."""
-    join: Floats
-    """For each fill, the n-grams' mean log probability of the next letters, less the passage's mean."""
+    ease: Floats
+    """Shape (fills, 2): how much better than the rest of the passage the n-grams like a fill, and what follows it."""
     neighbours: Floats
     shortlisted: NDArray[np.bool_]
     onward: Floats
@@ -82,7 +87,7 @@ def log_probabilities(evidence: Evidence, weights: Mapping[str, float]) -> tuple
         np.log(evidence.length),
         evidence.familiarity,
         shares.max(-1),
-        (np.exp(shares) * evidence.join).sum(-1),
+        *np.moveaxis((np.exp(shares)[..., None] * evidence.ease).sum(-2), -1, 0),
     ]
     miss = np.stack(signs, -1) @ vector(weights, MISS_WEIGHTS)
     return shares - np.logaddexp(0, miss)[..., None], -np.logaddexp(0, -miss)

@@ -1,6 +1,6 @@
 """The text as the network reads it, cut into passages that each serve all the holes in them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -11,7 +11,7 @@ from kalamos.model.ngrams import HISTORY, Repeats
 from kalamos.model.tokens import mark_ids
 from kalamos.model.tree import Letters
 from kalamos.restoration.holes import Hole, Place, join_places
-from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, LANGUAGES, MASK, OTHER, PUNCTUATION, UNKNOWN, Language, Mark
+from kalamos.text.alphabet import ACCENTS, BREATHINGS, FIRST_LETTER, GAP, JOINED, LANGUAGES, MASK, OTHER, PUNCTUATION, SPACE, UNKNOWN, Language, Mark
 from kalamos.text.conventions import Conventions
 from kalamos.text.document import Column, Document
 
@@ -20,10 +20,15 @@ REACH = 112
 LONGEST_PASSAGE = 440
 # Holes this close are filled together.
 NEAR = HISTORY - 6
-HIDDEN_MARKS = -1
+LONGEST_HELPER = 6
+# Set among the marks of a letter if the network is not to rely on them.
+HIDDEN_MARKS = 2 * Mark.CAPITAL.value
 
 # How a hole is searched. At a broken edge, nothing shows where the loss ends, so only the nearest word is restored.
 Mode = Literal["counted", "open", "next word", "previous word"]
+EDGES = ("next word", "previous word")
+# Letters for spans of tokens.
+Fills = dict[tuple[int, int], Letters]
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ class Stretch:
 
     def tokens(self, language: Language) -> tuple[Column, Column, Column]:
         """The network's input. It learned holes without their boundary, and reads a GAP that has one as whole words."""
-        marks = np.where(self.marks == HIDDEN_MARKS, 0, mark_ids(language.code)[self.marks])
+        marks = np.where(self.marks & HIDDEN_MARKS, 0, mark_ids(language.code)[self.marks & ~HIDDEN_MARKS])
         return self.letter, np.where(self.letter < OTHER, UNKNOWN, self.boundary), marks
 
     def whole_start(self) -> "Stretch":
@@ -90,11 +95,11 @@ class Passage:
     conventions: Conventions
     repeats: Repeats
 
-    def around(self, start: int, stop: int, fills: Mapping[tuple[int, int], Letters]) -> tuple[Stretch, Stretch]:
+    def around(self, start: int, stop: int, fills: Fills) -> tuple[Stretch, Stretch]:
         """The text on each side of `start:stop`, with other spans of tokens filled."""
         return self._filled(0, start, fills), self._filled(stop, len(self.text), fills)
 
-    def _filled(self, start: int, stop: int, fills: Mapping[tuple[int, int], Letters]) -> Stretch:
+    def _filled(self, start: int, stop: int, fills: Fills) -> Stretch:
         pieces, at = [], start
         for (first, last), letters in sorted(fills.items()):
             if start <= first and last <= stop:
@@ -129,7 +134,7 @@ class Row:
         self._repeats = Repeats(self._text.letter)
 
     def passages(self, wanted: Collection[int]) -> Iterator[Passage]:
-        """Passages for the places with these numbers. A hole near one of them is filled too, for its sake."""
+        """Passages for the places with these numbers. A short hole near one of them is filled too, for its sake."""
         sites = [self._site(hole, any(place.number in wanted for place in hole.places)) for hole in self._holes]
         group: list[int] = []
         for number in (number for number, site in enumerate(sites) if site.wanted):
@@ -163,7 +168,7 @@ class Row:
         chosen = set(group)
         for left, right in pairwise(range(max(0, group[0] - 1), min(len(sites), group[-1] + 2))):
             if sites[right].start - sites[left].stop <= NEAR and (sites[left].wanted or sites[right].wanted):
-                chosen |= {number for number in (left, right) if sites[number].hole.places[0].language is language}
+                chosen |= {number for number in (left, right) if _can_help(sites[number], language)}
         entry = self._entry[start:stop]
         conventions = Conventions.of(self._document, entry[self._document.script[entry] == LANGUAGES.index(language)], language)
         text = Stretch(self._text.rows[:, start:stop].copy())
@@ -179,9 +184,24 @@ class Row:
         return Passage(text, tuple(moved), conventions, self._repeats)
 
 
+def _can_help(neighbour: Site, language: Language) -> bool:
+    """A long or uncounted neighbour costs much to search, and is too uncertain to repay it."""
+    short = neighbour.mode == "counted" and neighbour.hole.length <= LONGEST_HELPER
+    return short and neighbour.hole.places[0].language is language
+
+
 def _hide_what_is_not_printed(text: Stretch, conventions: Conventions) -> None:
     if conventions.upper:
-        text.marks[:] &= ~Mark.CAPITAL
-    text.marks[(text.letter < FIRST_LETTER) | (not conventions.marked)] = HIDDEN_MARKS
+        text.marks[:] &= ~Mark.CAPITAL.value
+    text.marks[text.letter < FIRST_LETTER] = HIDDEN_MARKS
+    if not conventions.marked:
+        text.marks[:] |= HIDDEN_MARKS
     if not conventions.divided:
         text.boundary[:] = UNKNOWN
+    elif conventions.language.word_marks:
+        # Editors leave a broken word unaccented until they know what it is.
+        piece = np.cumsum(text.boundary != JOINED)
+        is_hole = np.append(text.letter < OTHER, False)
+        touching = np.flatnonzero((text.boundary < SPACE) & (is_hole[:-1] | np.roll(is_hole, 1)[:-1]))
+        broken = np.isin(piece, piece[np.append(touching, touching[touching > 0] - 1)])
+        text.marks[broken & ~np.isin(piece, piece[text.marks & (ACCENTS | BREATHINGS) > 0])] |= HIDDEN_MARKS

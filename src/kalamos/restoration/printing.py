@@ -11,12 +11,11 @@ from kalamos.model.lexicon import LONGEST_WORD
 from kalamos.model.network import Floats
 from kalamos.model.tokens import CONTEXT, MARK_TABLES, mark_ids
 from kalamos.model.tree import Letters
-from kalamos.restoration.passages import HIDDEN_MARKS, Stretch
+from kalamos.restoration.passages import EDGES, HIDDEN_MARKS, Fills, Mode, Passage, Stretch
 from kalamos.text.alphabet import ACCENTS, BREATHINGS, JOINED, OTHER, PUNCTUATION, SPACE, UNKNOWN, Mark
-from kalamos.text.conventions import Conventions
 
 # Letters on each side that the network reads to divide and mark a fill.
-MARKING_REACH = 16
+MARKING_REACH = 13
 # Letters on each side that may belong to a fill's words, where the text shows no division.
 WORD_REACH = 16
 # Log probabilities of a word that is not in the list, and of a piece of a word that runs into another gap.
@@ -42,12 +41,13 @@ class Opinion:
 
 
 class Printer:
-    """Prints fills between two stretches of text."""
+    """Prints fills for a span of a passage, with the `others` in place around it."""
 
-    def __init__(self, before: Stretch, after: Stretch, boundary: int, conventions: Conventions, model: Model) -> None:
-        """`boundary` is what the text shows before the fill."""
-        self._before, self._after, self._boundary = before, after, int(boundary)
-        self._conventions, self._model, self._language = conventions, model, model.language
+    def __init__(self, passage: Passage, span: tuple[int, int], others: Fills, mode: Mode | None, model: Model) -> None:
+        before, after = self._before, self._after = passage.around(*span, others)
+        boundary = self._boundary = SPACE if mode == "previous word" else int(passage.text.boundary[span[0]])
+        self._conventions, self._model, self._language = passage.conventions, model, model.language
+        self._one_word = mode in EDGES
         self._lexicon = model.lexicon
         left, right = before.whole_end()[-WORD_REACH:], after.whole_start()[:WORD_REACH]
         starts, ends = np.flatnonzero(left.boundary >= SPACE), np.flatnonzero(right.boundary >= SPACE)
@@ -55,6 +55,8 @@ class Printer:
         self._left = left[len(left) if boundary >= SPACE else starts[-1] if len(starts) else 0 :]
         self._right = right[: ends[0] if len(ends) else len(right)]
         self._closing = int(after.boundary[len(self._right)]) if len(after) > len(self._right) else UNKNOWN
+        if mode == "next word":
+            self._closing = SPACE
         self._open_left = self._boundary < SPACE and not len(starts)
         self._open_right = self._closing < SPACE
         self._ends_text = len(after) == len(self._right)
@@ -74,23 +76,22 @@ class Printer:
             opinions.append(Opinion(boundaries[own[: len(fill) + followed]], marks[own[: len(fill)]]))
         return opinions
 
-    def print(self, fill: Letters, opinion: Opinion, *, starts_word: bool = False, ends_word: bool = False) -> Printed:
-        text = self._left + Stretch.of_letters(fill, SPACE if starts_word else self._boundary) + self._right
+    def print(self, fill: Letters, opinion: Opinion) -> Printed:
+        text = self._left + Stretch.of_letters(fill, self._boundary) + self._right
         first, last = len(self._left), len(self._left) + len(fill)
-        if starts_word or ends_word:
+        if self._one_word:
             text.boundary[first + 1 : last] = JOINED
         letters = self._language.spell(text.letter.tolist())
-        boundary = [*text.boundary.tolist(), SPACE if ends_word else self._closing]
+        boundary = [*text.boundary.tolist(), self._closing]
         odds = np.zeros(len(letters) + 1)
         odds[first : first + len(opinion.boundaries)] = np.logaddexp.reduce(opinion.boundaries[:, 1:], 1) - opinion.boundaries[:, 0]
-        open_left, open_right = self._open_left and not starts_word, self._open_right and not ends_word
-        cuts, attested = self._divide(letters, boundary, odds.tolist(), open_left, open_right)
+        cuts, attested = self._divide(letters, boundary, odds.tolist())
 
         divided, printed, sound = self._conventions.divided, [], True
         touched = [(word, known) for word, known in zip(pairwise(cuts), attested, strict=True) if word[0] < last and word[1] > first]
         for (start, end), known in touched:
             sound &= known is not False
-            whole = end < len(letters) or not open_right or (self._ends_text and known is True)
+            whole = end < len(letters) or not self._open_right or (self._ends_text and known is True)
             marks = self._marks(letters[start:end], text.marks[start:end].tolist(), range(first - start, last - start), opinion, boundary[end])
             word = self._conventions.print_word(letters[start:end], marks, ends=divided and whole)
             printed += [" " * (divided and at == 0) + letter for at, letter in enumerate(word)]
@@ -104,9 +105,7 @@ class Printer:
             space_after=divided and last == touched[-1][0][1] < len(letters),
         )
 
-    def _divide(
-        self, letters: str, boundary: Sequence[int], odds: Sequence[float], open_left: bool, open_right: bool
-    ) -> tuple[list[int], list[bool | None]]:
+    def _divide(self, letters: str, boundary: Sequence[int], odds: Sequence[float]) -> tuple[list[int], list[bool | None]]:
         """The likeliest cuts into words, and for each word whether it is attested; None if part of it may be lost."""
         size = len(letters)
         may_cut = [at for at in range(size + 1) if at in (0, size) or boundary[at] != JOINED]
@@ -114,7 +113,7 @@ class Printer:
         for number, start in enumerate(may_cut[:-1]):
             words, so_far = self._lexicon.words_starting(letters[start : start + LONGEST_WORD]), best[start][0]
             for end in may_cut[number + 1 :]:
-                broken = (start == 0 and open_left) or (end == size and open_right)
+                broken = (start == 0 and self._open_left) or (end == size and self._open_right)
                 score = (BROKEN if broken else UNATTESTED) + EACH_LETTER * (end - start)
                 known: bool | None = None if broken else False
                 if end - start in words:
@@ -135,7 +134,7 @@ class Printer:
             form.marks: FORM_WEIGHT * np.log(0.1 + (form.before_stop + 0.02 * form.within_clause if following == PUNCTUATION else form.within_clause))
             for form in self._lexicon.forms(word)
         }
-        kept = [0 if marks == HIDDEN_MARKS else marks for marks in shown]
+        kept = [marks & ~HIDDEN_MARKS for marks in shown]
         if not self._conventions.signs:
             return kept
         mine = [at for at in range(len(word)) if at in own]
@@ -174,6 +173,8 @@ def _agreement(marks: int, shown: int) -> float:
     """Editors often leave a mark off a broken word, and seldom print a wrong one."""
     if shown in (HIDDEN_MARKS, marks):
         return 0
+    if shown & HIDDEN_MARKS:
+        return -1 if shown & ~marks & ~HIDDEN_MARKS else 0
     difference = marks ^ shown
     if difference in (Mark.CAPITAL, Mark.ACUTE | Mark.GRAVE):
         return -1

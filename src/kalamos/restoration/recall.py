@@ -8,6 +8,7 @@ from kalamos.model.folder import Model
 from kalamos.model.network import Floats
 from kalamos.model.ngrams import HISTORY, hashes_of, run_lengths
 from kalamos.model.tree import Letters
+from kalamos.restoration.calibration import COLUMN
 from kalamos.restoration.passages import Passage
 from kalamos.text.alphabet import FIRST_LETTER, PAD
 from kalamos.text.document import Column
@@ -17,8 +18,7 @@ FOLLOWING = 12
 USUAL_FIT = -1.6
 # A few letters say little about a passage: they count beside this many of the usual fit.
 PRIOR_LETTERS = 20
-# Where this module's features stand among FILL_WEIGHTS.
-FEATURES = slice(2, 7)
+FEATURES = slice(COLUMN["ngrams"], COLUMN["repeats_12"] + 1)
 
 
 def history(letters: Sequence[int] | Column) -> list[int]:

@@ -9,10 +9,10 @@ from kalamos.model.folder import Model
 from kalamos.model.network import Floats, log_softmax
 from kalamos.model.tree import Letters
 from kalamos.restoration.holes import Place
-from kalamos.restoration.passages import Passage, Site
+from kalamos.restoration.passages import EDGES, Fills, Passage, Site
 from kalamos.restoration.printing import Opinion, Printer
 from kalamos.restoration.results import Candidate
-from kalamos.restoration.solve import TRUSTED, Fills, Solution, solve, trusted_fills
+from kalamos.restoration.solve import TRUSTED, Solution, solve, trusted_fills
 from kalamos.text.alphabet import LETTER_IDS
 
 # The network divides and marks the best fill, and others from this probability up. The rest rely on the word list.
@@ -51,7 +51,7 @@ def answer(passage: Passage, model: Model, top: int) -> list[Answer]:
     trusted |= {
         part.span: part.fills[0]
         for part in parts
-        if part.scores[0] >= np.log(TRUSTED) and part.solution.site.mode in ("counted", "open")
+        if part.scores[0] >= np.log(TRUSTED) and part.solution.site.mode not in EDGES
     }
     answers = {part.place.number: _answer(part, passage, trusted, model, top) for part in parts}
     wanted = [(place, site) for site in passage.sites if site.wanted for place in site.hole.places]
@@ -78,7 +78,7 @@ def _parts(solution: Solution) -> Iterator[_Part]:
 
 def _answer(part: _Part, passage: Passage, trusted: Fills, model: Model, top: int) -> Answer:
     conventions, mode = passage.conventions, part.solution.site.mode
-    printer = Printer(*passage.around(*part.span, trusted), passage.text.boundary[part.span[0]], conventions, model)
+    printer = Printer(passage, part.span, trusted, mode, model)
     admitted = [at for at, fill in enumerate(part.fills) if part.solution.search.admits(part.wholes[at])][:top]
     readings = [part.fills.index(reading) for reading in part.place.readings]
     careful = [at for at in admitted if at == admitted[0] or part.scores[at] >= np.log(CAREFULLY_PRINTED)]
@@ -90,7 +90,7 @@ def _answer(part: _Part, passage: Passage, trusted: Fills, model: Model, top: in
     def candidate(at: int) -> Candidate:
         fill = part.fills[at]
         opinion = opinions.get(at) or Opinion(part.solution.search.boundaries(part.wholes[at])[part.letters])
-        printed = printer.print(fill, opinion, starts_word=mode == "previous word", ends_word=mode == "next word")
+        printed = printer.print(fill, opinion)
         return Candidate(
             text=printed.text,
             letters=model.language.spell(fill),

@@ -92,6 +92,7 @@ def restored_gap(document: Document, found: Answer) -> RestoredGap:
         line=document.line_at(gap.start).label,
         language=found.place.language.code,
         extent=gap.extent,
+        source=source[gap.start : gap.end],
         before=source[max(0, gap.start - QUOTED) : gap.start],
         after=source[gap.end : gap.end + QUOTED],
         verdict="too long" if found.place.too_long else verdict,

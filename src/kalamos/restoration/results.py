@@ -50,6 +50,8 @@ class RestoredGap:
     line: str
     language: str
     extent: Extent
+    source: str
+    """The text at `start:end`."""
     before: str
     """A little of the source on each side."""
     after: str

@@ -11,17 +11,17 @@ import numpy as np
 
 from kalamos.model.network import Floats, log_softmax
 from kalamos.model.tree import Letters, Tree
-from kalamos.restoration.calibration import FILL_WEIGHTS, IMPOSSIBLE, Evidence, vector
+from kalamos.restoration.calibration import COLUMN, FILL_WEIGHTS, IMPOSSIBLE, Evidence, vector
 from kalamos.restoration.holes import LONGEST_FILL
-from kalamos.restoration.passages import Passage, Site
+from kalamos.restoration.passages import EDGES, Passage, Site
 from kalamos.restoration.recall import FEATURES, FOLLOWING, USUAL_FIT, Recall
-from kalamos.text.alphabet import END, JOINED, LETTER_IDS, SPACE, UNKNOWN
+from kalamos.text.alphabet import END, FIRST_LETTER, JOINED, LETTER_IDS, SPACE, UNKNOWN
 
 WIDEST_BEAM = 48
 # A long hole gets a narrower beam, to keep near this many letters through the network.
 LETTER_BUDGET = 360
 # A prefix this many nats behind the best is dropped.
-MARGIN = 9.0
+MARGIN = 8.0
 POOL = 120
 BACKWARD_BEAM, BACKWARD_FILLS = 48, 10
 LONGEST_EDGE = 12
@@ -34,6 +34,7 @@ LENGTH_IN_TRAINING = np.log([1, *(share / (b - a + 1) for (a, b), share in _SHAR
 
 # Which of JOINED, SPACE and PUNCTUATION the network may put where the text shows a boundary.
 SHOWN_BOUNDARY = np.array([[0, 0, 0], [0, -np.inf, -np.inf], [-np.inf, 0, 0], [-np.inf, 0, 0]])
+TEXT_EDGE = np.log([0.15, 1, 1])
 sum_logs = np.logaddexp.reduce
 
 
@@ -51,13 +52,14 @@ class Search:
     ) -> None:
         """`masks` (letters, LETTER_IDS) is the network's guess at each lost letter alone; empty unless counted."""
         self._site, self._tree, self._masks, self._recall = site, tree, masks, recall
-        self._weights = vector(weights, FILL_WEIGHTS)
+        self._weights, self._recall_weights = weights, vector(weights, FILL_WEIGHTS)[FEATURES]
+        self._ends_text = site.stop == len(passage.text)
         text = passage.text
         self.left = tuple(text[: site.start].whole_end().letter.tolist())
         self.right = tuple(text[site.stop :].whole_start().letter[:FOLLOWING].tolist())
         self._letters = site.hole.admitted_letters()
         self._traced = any(place.gap.traces for place in site.hole.places)
-        self._at_edge = site.mode in ("next word", "previous word")
+        self._at_edge = site.mode in EDGES
         first = SPACE if site.mode == "previous word" else text.boundary[site.start]
         self._boundaries = SHOWN_BOUNDARY[[first, *[JOINED if self._at_edge else UNKNOWN] * LONGEST_FILL]]
         lengths = np.arange(LONGEST_FILL + 1)
@@ -80,13 +82,14 @@ class Search:
         fills = list(scores)
         features, lengths = self._features(fills, np.array(list(scores.values()))), [len(fill) for fill in fills]
         prior = self._prior[lengths] + [0 if self.admits(fill) else np.log(MISREAD) for fill in fills]
-        mass = features[:, 0] - features[:, -1] + prior
+        mass = features[:, COLUMN["network"]] - features[:, COLUMN["length_in_training"]] + prior
+        expected = self._recall.fit * np.array([(length, len(self.right)) for length in lengths])
         return Pool(
             fills,
             Evidence(
                 features=features,
                 prior=prior,
-                join=(features[:, 3] - len(self.right) * self._recall.fit) / FOLLOWING,
+                ease=(features[:, [COLUMN["ngrams"], COLUMN["ngrams_after"]]] - expected) / FOLLOWING,
                 neighbours=np.zeros(len(fills)),
                 shortlisted=np.zeros(len(fills), bool),
                 onward=np.zeros((len(fills), 2)),
@@ -111,7 +114,7 @@ class Search:
             joint = self._next(beams, step)
             if step in self._lengths:
                 ended = network + self._stop(joint)
-                lead = self._weights[0] * ended + recalled + self._length_score(step)
+                lead = self._weights["network"] * ended + recalled + self._length_score(step)
                 finished += zip(lead.tolist(), beams, ended.tolist(), strict=True)
             if step == longest:
                 break
@@ -119,11 +122,11 @@ class Search:
             self._note_given(step, network, grown)
             # The last letter of a counted hole costs the network nothing more, so many more are kept.
             keep = POOL if self._site.mode == "counted" and step + 1 == longest else width
-            lead = self._weights[0] * grown + recalled[:, None]
+            lead = self._weights["network"] * grown + recalled[:, None]
             order = np.argsort(-lead, None, kind="stable")[: max(3 * width, keep + keep // 2)]
             parents, letters = np.divmod(order[np.isfinite(lead.flat[order])], LETTER_IDS)
             lefts = [self.left + beams[parent] for parent in parents]
-            gain = self._recall.features(lefts, [(letter,) for letter in letters]) @ self._weights[FEATURES]
+            gain = self._recall.features(lefts, [(letter,) for letter in letters]) @ self._recall_weights
             lead = lead[parents, letters] + gain
             best = np.argsort(-lead, kind="stable")[:keep]
             best = best[(lead[best] > lead.max() - MARGIN) | (keep == POOL)]
@@ -153,7 +156,8 @@ class Search:
 
     def _length_score(self, length: int) -> float:
         prior = self._prior[max(length, self._lengths[0])]
-        return float(prior + self._weights[-2:] @ [length, self._ends * LENGTH_IN_TRAINING[length]])
+        in_training = self._ends * LENGTH_IN_TRAINING[length]
+        return float(prior + self._weights["length"] * length + self._weights["length_in_training"] * in_training)
 
     def _note_given(self, step: int, before: Floats, after: Floats) -> None:
         """Traces and a shown boundary rule out some of the network's mass. The rest is all that can be explored."""
@@ -172,8 +176,8 @@ class Search:
         found = []
         for fills in self._recall.backwards(self.right, bonus, lengths, BACKWARD_BEAM if counted else BACKWARD_BEAM // 2):
             if new := [fill for fill in fills if fill not in known and self.admits(fill)]:
-                features = self._features(new, np.zeros(len(new)))
-                order = np.argsort(-features[:, 1:4] @ [0.4, 1, 1], kind="stable")
+                recalled = self._recall.features([self.left] * len(new), new, self.right) @ self._recall_weights
+                order = np.argsort(-recalled - 0.15 * self._alone(new), kind="stable")
                 found += [new[at] for at in order[: max(2, BACKWARD_FILLS // len(lengths))]]
         return found
 
@@ -204,6 +208,21 @@ class Search:
 
     def _features(self, fills: Sequence[Letters], network: Floats) -> Floats:
         lengths = np.array([len(fill) for fill in fills])
-        masks = self._masks[np.arange(len(self._masks)), fills].sum(1) if len(self._masks) else np.zeros(len(fills))
         recalled = self._recall.features([self.left] * len(fills), fills, self.right)
-        return np.column_stack([network, masks, recalled, lengths, self._ends * LENGTH_IN_TRAINING[lengths]])
+        in_training = self._ends * LENGTH_IN_TRAINING[lengths]
+        return np.column_stack([network, self._alone(fills), recalled, self._word_edges(fills), np.zeros(len(fills)), lengths, in_training])
+
+    def _alone(self, fills: Sequence[Letters]) -> Floats:
+        if not len(self._masks):
+            return np.zeros(len(fills))
+        scores: Floats = self._masks[np.arange(len(self._masks)), fills].sum(1)
+        return scores
+
+    def _word_edges(self, fills: Sequence[Letters]) -> Floats:
+        """The network takes any text for a window cut from a longer one, but people mostly give whole words."""
+        scores = np.zeros(len(fills))
+        if self._site.start == 0 and not self._at_edge:
+            scores += [sum_logs(self.boundaries(fill)[0] + TEXT_EDGE) for fill in fills]
+        if self._ends_text and not self._at_edge:
+            scores += sum_logs(log_softmax(sum_logs(self._tree.next(fills)[:, :, FIRST_LETTER:], 2)) + TEXT_EDGE, 1)
+        return scores

@@ -9,9 +9,10 @@ from kalamos.model.folder import Model
 from kalamos.model.network import Floats
 from kalamos.model.tokens import CONTEXT, FILL_COUNTED, FILL_OPEN, READ_ON
 from kalamos.model.tree import Letters, Tree
-from kalamos.restoration.calibration import DEFAULTS, FILL_WEIGHTS, Evidence, log_probabilities, vector
+from kalamos.restoration.calibration import COLUMN, DEFAULTS, FILL_WEIGHTS, Evidence, log_probabilities, vector
 from kalamos.restoration.neighbours import Link, support
-from kalamos.restoration.passages import NEAR, Passage, Site
+from kalamos.restoration.passages import EDGES, NEAR, Fills, Passage, Site
+from kalamos.restoration.printing import Opinion, Printer
 from kalamos.restoration.recall import FEATURES, Recall
 from kalamos.restoration.search import SHOWN_BOUNDARY, Search, sum_logs
 from kalamos.text.alphabet import FIRST_LETTER, START, UNKNOWN
@@ -21,8 +22,6 @@ ONWARD_BEFORE, ONWARD_AFTER = 28, 10
 SHORTLIST, SHORTLIST_MARGIN = 5, 3.0
 # A neighbour's best fill is read as text from this probability up.
 TRUSTED = 0.4
-
-Fills = dict[tuple[int, int], Letters]
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,17 @@ def solve(passage: Passage, model: Model) -> list[Solution]:
         search = Search(passage, site, tree, masks, recall, weights)
         pool = search.run()
         tree.release()
+        if site.mode in EDGES:
+            pool.evidence.features[:, COLUMN["unattested"]] = _unattested(pool.fills, site, passage, model)
         solutions.append(Solution(site, search, pool.fills, pool.evidence, masks, recall.register.name, weights))
     solutions = [solution for chain in _chains(solutions) for solution in _together(chain, recall)]
     trusted = trusted_fills(solutions)
     return [_second_look(each, passage, trusted, model) if each.site.wanted else each for each in solutions]
+
+
+def _unattested(fills: list[Letters], site: Site, passage: Passage, model: Model) -> list[bool]:
+    printer = Printer(passage, (site.start, site.stop), {}, site.mode, model)
+    return [not printer.print(fill, Opinion(np.zeros((0, 3)))).attested for fill in fills]
 
 
 def trusted_fills(solutions: list[Solution]) -> Fills:
@@ -69,7 +75,7 @@ def trusted_fills(solutions: list[Solution]) -> Fills:
         (solution.site.start, solution.site.stop): solution.fills[scores.argmax()]
         for solution in solutions
         for scores in [solution.log_probabilities]
-        if scores.max() >= np.log(TRUSTED) and solution.site.mode in ("counted", "open")
+        if scores.max() >= np.log(TRUSTED) and solution.site.mode not in EDGES
     }
 
 

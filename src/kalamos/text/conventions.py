@@ -67,12 +67,13 @@ class Conventions:
     def print_word(self, letters: str, marks: Sequence[int], *, ends: bool) -> list[str]:
         """Each letter of a word, or of its part in a gap, with its marks."""
         printed = []
+        signs = [(int(mark), sign) for mark, sign in self.signs.items()]
         for at, (letter, bits) in enumerate(zip(letters, marks, strict=True), 1):
-            if ends and at == len(letters) and not bits & Mark.ELISION:
+            if ends and at == len(letters) and not bits & Mark.ELISION.value:
                 letter = self.language.final_forms.get(letter, letter)
-            if self.upper or (bits & Mark.CAPITAL and Mark.CAPITAL in self.signs):
+            if self.upper or (bits & Mark.CAPITAL.value and Mark.CAPITAL in self.signs):
                 letter = letter.upper()
-            text = letter + "".join(sign for mark, sign in self.signs.items() if bits & mark)
+            text = letter + "".join(sign for mark, sign in signs if bits & mark)
             printed.append(unicodedata.normalize("NFC" if self.composed else "NFD", text).translate(self.variants))
         return printed
 

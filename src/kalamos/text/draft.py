@@ -126,6 +126,8 @@ class Draft:
     def _settle_scripts(self, language: Language | None) -> tuple[Column, list[Gap]]:
         """Give each word a script, and set Latin words aside as notes, together with any gap in them."""
         role = self.role
+        for gap in self.gaps:
+            role[gap.start : gap.end] = Role.GAP
         word = np.cumsum((role >= Role.SPACE) & (role <= Role.STOP), dtype=np.int32)
 
         def count(wanted: Role) -> Column:
@@ -147,8 +149,6 @@ class Draft:
         is_note = (ours == 0) & (latin > 0)
         role[(role == Role.LATIN) & is_note[word]] = Role.SPACE
         gaps = sorted((gap for gap in self.gaps if not is_note[word[gap.start]]), key=lambda gap: gap.start)
-        for gap in gaps:
-            role[gap.start : gap.end] = Role.GAP
         return np.where(is_greek, LANGUAGES.index(GREEK), LANGUAGES.index(COPTIC)).astype(np.uint8)[word], gaps
 
     def _attach_marks(self, at: Column, script: Column) -> tuple[Column, NDArray[np.bool_], Column]:

@@ -1,18 +1,18 @@
 """Counts a pruned Kneser–Ney model of letter n-grams, in the form that `kalamos.model.ngrams` reads."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kalamos.model.ngrams import HISTORY, MULTIPLIERS, ORDERS, STEP, UNIFORM, Hashes, keys_of, run_hashes, run_lengths
+from kalamos.model.ngrams import HISTORY, MULTIPLIERS, ORDERS, STEP, UNIFORM, keys_of, run_hashes, run_lengths
 from kalamos.text.alphabet import FIRST_LETTER
 from kalamos.text.document import Column
+from kalamos.training.pack_table import pack_table
 
 
-def count_ngrams(letters: Column, path: Path, *, least_gain: float) -> None:
-    """Keep the n-grams that occur more than once and save at least `least_gain` nats on the training text.
+def count_ngrams(letters: Column, path: Path, *, least_gain: float, least_count: int = 2) -> None:
+    """Keep the n-grams that occur `least_count` times and save at least `least_gain` nats on the training text.
 
     Whatever is not a letter divides texts: no n-gram runs across it.
     """
@@ -27,22 +27,25 @@ def count_ngrams(letters: Column, path: Path, *, least_gain: float) -> None:
         places, frequency = places[first], np.bincount(parent, frequency).astype(np.int32)
         levels.append((order, places, np.bincount(parent).astype(np.int32), frequency, parent.astype(np.int32)))
 
-    tables: dict[str, Any] = {}
+    keys, values = [], []
     lower = np.full(len(places), np.exp(UNIFORM))
-    for order, places, counts, frequency, parent in reversed(levels):
+    for level, (order, places, counts, frequency, parent) in enumerate(reversed(levels)):
         grams = run_hashes(letters, places, order)
         histories, history = np.unique(grams - letters[places] * MULTIPLIERS[0], return_inverse=True)
         discount = _discounts(counts)
         total = np.bincount(history, counts)[history]
         own = (counts - discount + np.bincount(history, discount)[history] * lower) / total
         gain = np.log(own / lower)
-        kept = (frequency > 1) & (frequency * np.abs(gain) >= least_gain) & (reach[places] >= order)
+        kept = (frequency >= least_count) & (frequency * np.abs(gain) >= least_gain) & (reach[places] >= order)
         left, left_below = (np.clip(1 - np.bincount(history, kept * p), 1e-9, 1) for p in (own, lower))
         back_off = np.log(left / left_below)
-        tables |= _table(f"gram{order}", grams[kept], (gain - back_off[history])[kept])
-        tables |= _table(f"history{order}", histories, back_off)
+        stored = ((grams[kept], (gain - back_off[history])[kept], level), (histories, back_off, len(ORDERS) + level))
+        for hashes, nats, kind in stored:
+            steps = np.round(nats / STEP).clip(-127, 127).astype(np.int8)
+            keys.append(keys_of(hashes[steps != 0], np.uint64(kind)))
+            values.append(steps[steps != 0])
         lower = np.where(kept, own, lower * np.exp(back_off[history]))[parent]
-    np.savez(path, **tables)
+    pack_table(np.concatenate(keys), np.concatenate(values), path)
 
 
 def _discounts(counts: Column) -> NDArray[np.floating]:
@@ -52,10 +55,3 @@ def _discounts(counts: Column) -> NDArray[np.floating]:
     discounts = times - (times + 1) * seen[0] / (seen[0] + 2 * seen[1]) * seen[1:] / seen[:-1]
     clipped: NDArray[np.floating] = np.clip(discounts, 0.1, times - 0.02)[np.minimum(counts, 3) - 1]
     return clipped
-
-
-def _table(name: str, hashes: Hashes, nats: NDArray[np.floating]) -> dict[str, Column]:
-    values = np.round(nats / STEP).clip(-127, 127).astype(np.int8)
-    keys, values = keys_of(hashes[values != 0]), values[values != 0]
-    # A last entry that adds nothing keeps every look-up inside the table.
-    return {f"{name}_keys": np.append(keys, np.uint32(2**32 - 1)), f"{name}_values": np.append(values, np.int8(0))}

@@ -19,11 +19,14 @@ class Recipe:
     kinds: tuple[str, ...]
     forward_gain: float
     backward_gain: float
+    least_count: int = 2
+    backward_step: int = 1
+    """The backward table only proposes fills, so one text in so many is enough for it."""
 
 
 RECIPES = {
-    "cop": {"literature": Recipe(("sahidic", "bohairic", "akhmimic", "fayyumic"), 1, 4)},
-    "grc": {"documents": Recipe(("papyrus", "inscription"), 3, 7), "literature": Recipe(("literature",), 22, 50)},
+    "cop": {"sahidic": Recipe(("sahidic", "akhmimic", "fayyumic"), 0.7, 4, least_count=1), "bohairic": Recipe(("bohairic",), 2, 5)},
+    "grc": {"documents": Recipe(("papyrus", "inscription"), 1.2, 7, least_count=1), "literature": Recipe(("literature",), 22, 14, backward_step=4)},
 }
 
 
@@ -35,10 +38,11 @@ def count_tables(data: Path, language: Language, folder: Path) -> None:
         for record in records(data, language, "text/train" if language is COPTIC else "text/train-core"):
             for document in documents(record, language) if kind_of(record) in recipe.kinds else []:
                 words.add(document)
-                rows += [document.letter[document.state & (State.SURPLUS | State.DELETED) == 0], np.uint8([PAD])]
-        letters = np.concatenate(rows)
-        count_ngrams(letters, folder / f"{register}-forward.npz", least_gain=recipe.forward_gain)
-        count_ngrams(letters[::-1], folder / f"{register}-backward.npz", least_gain=recipe.backward_gain)
+                written = document.letter[document.state & (State.SURPLUS | State.DELETED) == 0]
+                rows.append(np.append(written, np.uint8(PAD)))
+        count_ngrams(np.concatenate(rows), folder / f"{register}-forward.npy", least_gain=recipe.forward_gain, least_count=recipe.least_count)
+        backward = np.concatenate(rows[:: recipe.backward_step])[::-1]
+        count_ngrams(backward, folder / f"{register}-backward.npy", least_gain=recipe.backward_gain)
     if language is COPTIC:
         words.write(folder / "words.npz", least=1, splits=annotated_groups(data / "coptic/annotated.tar.xz", language))
     else:

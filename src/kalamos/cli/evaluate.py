@@ -1,0 +1,61 @@
+"""`kalamos evaluate`."""
+
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kalamos.cli import common
+from kalamos.formats import files
+from kalamos.text.errors import InputError
+from kalamos.version import __version__
+
+app = typer.Typer(no_args_is_help=True, help="Measure Kalamos on held-out text.")
+
+
+class Split(StrEnum):
+    DEV = "dev"
+    TEST = "test"
+
+
+@app.command()
+def restore(
+    data: common.DataArgument,
+    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
+    names: Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")] = None,
+    count: Annotated[int, typer.Option(min=1, help="The most cases in a set.")] = 1000,
+    plot: Annotated[Path, typer.Option(help="Where to draw accuracy by gap length.")] = Path("accuracy-by-length.png"),
+    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    model: common.ModelOption = None,
+) -> None:
+    """Accuracy and calibration of restore, with 95% confidence intervals."""
+    common.require("evaluate", "matplotlib", "scipy")
+    from kalamos.cli import tables
+    from kalamos.evaluation.metrics import Outcome, figures
+    from kalamos.evaluation.plots import plot_by_length
+    from kalamos.evaluation.restore import TEST_SETS, outcomes
+
+    if unknown := [name for name in names or [] if name not in TEST_SETS]:
+        raise InputError(f"There is no test set “{unknown[0]}”. Choose from {', '.join(TEST_SETS)}.")
+    for path in filter(None, (plot, output)):
+        files.check_writable(path, [])
+    results: dict[str, list[Outcome]] = {}
+    for name in names or TEST_SETS:
+        test = TEST_SETS[name]
+        cases, results[name] = test.cases(data, split, count), []
+        with common.progress_bar(test.title) as progress:
+            for done, found in enumerate(outcomes(test, cases, model), 1):
+                results[name] += found
+                progress(done, len(cases))
+        table = tables.new_table("", "%", "95% interval", "of", numbers=[1, 2, 3])
+        for measure, each in figures(results[name]).items():
+            table.add_row(measure, f"{100 * each.value:.1f}", f"{100 * each.low:.1f}–{100 * each.high:.1f}", str(each.count))
+        common.deliver(tables.render([f"{test.title} ({name}, {split})", table, ""], colour=False), None)
+    plot_by_length(results, plot)
+    common.tell(f"Drew {plot}.")
+    if output:
+        sets = {name: {measure: asdict(each) for measure, each in figures(found).items()} for name, found in results.items()}
+        common.deliver(json.dumps({"version": __version__, "split": split, "sets": sets}, indent=1) + "\n", output)

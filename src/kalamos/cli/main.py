@@ -1,0 +1,41 @@
+"""The `kalamos` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from kalamos.cli import evaluate, restore, train
+from kalamos.text.errors import KalamosError
+from kalamos.version import __version__
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(restore.restore)
+app.command()(restore.rank)
+app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(train.app, name="train")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"kalamos {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def kalamos(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """A workbench for editors of Coptic and Greek manuscripts. Nothing that you give it leaves this computer."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    try:
+        app()
+    except KalamosError as error:
+        print(f"kalamos: {error}", file=sys.stderr)
+        sys.exit(2)

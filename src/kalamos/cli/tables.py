@@ -1,0 +1,124 @@
+"""Results as tables for a terminal."""
+
+import io
+import shutil
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from kalamos.restoration.holes import LONGEST_FILL
+from kalamos.restoration.results import TIE, Candidate, Ranking, Restoration, RestoredGap, Review
+
+UNATTESTED = "unattested"
+SHOWN_AROUND = 26
+
+
+def render(parts: Iterable[RenderableType], *, colour: bool) -> str:
+    """Users' text is never read as markup: its brackets are Leiden's."""
+    width = shutil.get_terminal_size((110, 24)).columns
+    console = Console(file=(page := io.StringIO()), force_terminal=colour, width=width, markup=False, highlight=False, emoji=False)
+    for part in parts:
+        console.print(part)
+    return "".join(line.rstrip() + "\n" for line in page.getvalue().splitlines())
+
+
+def new_table(*headings: str, numbers: Sequence[int] = ()) -> Table:
+    table = Table(box=None, header_style="dim", pad_edge=False)
+    for at, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if at in numbers else "left", overflow="fold")
+    return table
+
+
+def probability(value: float) -> str:
+    """Never 0 or 1, which the model cannot know."""
+    if value > 0.99:
+        return ">0.99"
+    return f"{value:.2f}" if value >= 0.095 else f"{value:.3f}" if value >= 0.001 else "<0.001"
+
+
+def restorations(results: Sequence[tuple[str | None, Restoration]], *, colour: bool) -> str:
+    def parts() -> Iterator[RenderableType]:
+        for name, result in results:
+            if len(results) > 1 and result.gaps:
+                yield Text(_plain(name or "Standard input") + "\n", "bold underline")
+            for gap in result.gaps:
+                yield from _heading(gap)
+                yield Padding(_verdict(gap), (0, 0, 0, 2))
+                yield Padding(_fills(gap), (0, 0, 1, 2)) if gap.candidates else ""
+
+    return render(parts(), colour=colour)
+
+
+def _plain(text: str) -> str:
+    """One line, with nothing in it that a terminal would obey."""
+    lines = " | ".join(line.strip() for line in f"x{text}x".splitlines())[1:-1]
+    return "".join(" " if c.isspace() else c for c in lines if c.isspace() or unicodedata.category(c)[0] != "C")
+
+
+def _heading(gap: RestoredGap) -> Iterator[Text]:
+    yield Text(f"Gap {gap.number}, line {gap.line}: {gap.extent}", "bold")
+    before, after = _plain(gap.before).lstrip(" |"), _plain(gap.after).rstrip(" |")
+    yield Text.assemble("  ", before, (_plain(gap.source), "bold reverse"), after)
+
+
+def _verdict(gap: RestoredGap) -> Text:
+    if gap.verdict == "too long":
+        return Text(f"Too long to restore: the limit is {LONGEST_FILL} letters.", "yellow")
+    if not gap.candidates:
+        return Text("No text adjoins this gap, so the model has nothing to go on.", "yellow")
+    lines = [_standing(gap.review, gap.candidates[0])] if gap.review else []
+    if gap.verdict == "no idea":
+        lines.append(Text("The model has no real idea. These are guesses, and probably all wrong.", "yellow"))
+    elif not gap.review:
+        lines.append(Text("Likely.", "green") if gap.verdict == "likely" else Text("Possible, but far from sure."))
+    if gap.rest:
+        lines.append(Text(f"Only the {'first' if gap.rest == 'after' else 'last'} word of the loss is offered."))
+    return Text(" ").join(lines)
+
+
+def _standing(review: Review, best: Candidate) -> Text:
+    figure = probability(review.reading.probability)
+    if review.standing == "best":
+        return Text(f"The editor's reading comes first, at {figure}.", "green")
+    if review.standing == "tied":
+        return Text(f"The editor's reading, at {figure}, is as good as the model's best: a tie.")
+    return Text(f"The editor's reading has {figure}. The model prefers {best.words}.", "yellow")
+
+
+def _fills(gap: RestoredGap) -> Table:
+    table = new_table("", "Fill", "Probability", "Each letter, %", "", numbers=[0, 2])
+    rows = [(str(number), each) for number, each in enumerate(gap.candidates, 1)]
+    own = gap.review.reading if gap.review else None
+    if gap.review and own and all(each.letters != own.letters for each in gap.candidates):
+        rows.append((str(gap.review.rank or "–"), own))
+    for number, each in rows:
+        notes = ["the editor's"] * bool(own and own.letters == each.letters) + [UNATTESTED] * (not each.attested)
+        letters = " ".join(f"{min(99, round(100 * value)):2}" for value in each.confidence)
+        table.add_row(number, each.words, probability(each.probability), letters, ", ".join(notes))
+    return table
+
+
+def ranking(result: Ranking, *, colour: bool) -> str:
+    table = new_table("", "Reading", "Probability", "Log", "Share", "", numbers=[0, 2, 3, 4])
+    for each in result.candidates:
+        notes = ["tie"] * each.tied + [f"does not fit: {each.misfit}"] * (not each.fits) + [UNATTESTED] * (not each.attested)
+        figures = probability(each.probability), f"{each.log_probability:.1f}", probability(each.share)
+        table.add_row(f"{each.rank}{'=' if each.tied else ' '}", _plain(each.text), *figures, "; ".join(notes))
+    table.add_row("", "none of these", probability(result.none_of_these))
+    best = f"The model's own best fill is {result.best.words}, at {probability(result.best.probability)}"
+    best += "." if result.best.attested else f" ({UNATTESTED})."
+    body = [Padding(part, (0, 0, 0, 2)) for part in (_ranking_verdict(result), table, Text(best))]
+    return render([*_heading(result.gap), *body], colour=colour)
+
+
+def _ranking_verdict(result: Ranking) -> Text:
+    first = [_plain(each.text) for each in result.candidates if each.rank == 1]
+    if result.verdict == "undecided":
+        return Text("The model cannot decide this. It expects none of these readings, so their order is weak evidence.", "yellow")
+    if result.verdict == "tied":
+        return Text(f"A tie between {' and '.join(first)}: they are within a factor of {TIE:g}.", "yellow")
+    return Text(f"The model favours {first[0]}." if len(result.candidates) > 1 else f"The model finds {first[0]} plausible.")

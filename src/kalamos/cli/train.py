@@ -1,0 +1,67 @@
+"""`kalamos train`: the three steps from a checkpoint to a model folder."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kalamos.cli import common
+from kalamos.model.folder import write_settings
+from kalamos.text.alphabet import language_of
+from kalamos.text.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, help="Build a model folder: export, then count, then calibrate.")
+
+FolderArgument = Annotated[Path, typer.Argument(help="The model folder.")]
+LanguageOption = Annotated[common.LanguageCode, typer.Option(help="The language of the model.")]
+
+
+@app.command()
+def export(
+    checkpoint: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A .safetensors file.")],
+    folder: FolderArgument,
+    language: LanguageOption,
+    name: Annotated[str | None, typer.Option(help="How results name the model. By default, as its checkpoint.")] = None,
+) -> None:
+    """Write a PyTorch checkpoint as an int8 ONNX network, and check that the two agree."""
+    common.require("train", "torch", "onnx", "safetensors", "conllu")
+    from safetensors import SafetensorError
+
+    from kalamos.training import export as exporting
+    from kalamos.training.network import load_checkpoint
+    from kalamos.training.tables import RECIPES
+
+    try:
+        network = load_checkpoint(checkpoint)
+    except (SafetensorError, KeyError, TypeError) as error:
+        raise InputError(f"{checkpoint} is not a checkpoint of a letter network.") from error
+    folder.mkdir(parents=True, exist_ok=True)
+    exporting.export(network, folder / "network.onnx")
+    write_settings(folder, language_of(language), name or checkpoint.stem, {register: {} for register in RECIPES[language]})
+    nats = exporting.divergence(network, folder / "network.onnx")
+    common.tell(f"Wrote {folder / 'network.onnx'}. It diverges from the checkpoint by {nats:.4f} nats a letter.")
+
+
+@app.command()
+def count(data: common.DataArgument, folder: FolderArgument, language: LanguageOption) -> None:
+    """Count the words and letter n-grams of the training text."""
+    common.require("train", "conllu")
+    from kalamos.training.tables import count_tables
+
+    folder.mkdir(parents=True, exist_ok=True)
+    count_tables(data, language_of(language), folder)
+
+
+@app.command()
+def calibrate(
+    data: common.DataArgument,
+    folder: FolderArgument,
+    language: LanguageOption,
+    cases: Annotated[int, typer.Option(min=1, help="Made-up gaps of exact length for each register.")] = 700,
+) -> None:
+    """Fit the model's probabilities on the dev split."""
+    common.require("train", "scipy", "conllu")
+    from kalamos.training import calibrate as calibrating
+
+    with common.progress_bar("Calibrating") as progress:
+        calibrating.calibrate(data, language_of(language), folder, cases, progress)

@@ -1,0 +1,70 @@
+"""Results as JSON and CSV."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
+
+from kalamos.restoration.results import Candidate, Ranking, Restoration, RestoredGap
+
+FORMAT = 1
+Cell = str | int | float | bool | None
+
+
+def _fields(result: Any) -> dict[str, Any]:
+    return {each.name: getattr(result, each.name) for each in fields(result) if each.metadata.get("reported", True)}
+
+
+def as_json(results: Sequence[tuple[str | None, Restoration | Ranking]]) -> str:
+    """One object for one text, and a list of them for several."""
+    objects = [{"format": FORMAT, "file": name, **_fields(result)} for name, result in results]
+    return json.dumps(objects[0] if len(objects) == 1 else objects, default=_fields, ensure_ascii=False, indent=1) + "\n"
+
+
+def restorations_as_csv(results: Sequence[tuple[str | None, Restoration]]) -> str:
+    """A row for each fill, and one for a gap that has none."""
+    header = "file gap line start end extent verdict rank text letters words probability confidence attested editors version model"
+    rows: list[list[Cell]] = []
+    for name, result in results:
+        for gap in result.gaps:
+            place: list[Cell] = [name, gap.number, gap.line, gap.start, gap.end, str(gap.extent), gap.verdict]
+            rows += [[*place, *fill, result.version, result.model] for fill in _fill_cells(gap)]
+    return _csv(header, rows)
+
+
+def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
+    fills: list[tuple[int | None, Candidate]] = list(enumerate(gap.candidates, 1))
+    own = gap.review.reading.letters if gap.review else None
+    if gap.review and all(each.letters != own for each in gap.candidates):
+        fills.append((gap.review.rank, gap.review.reading))
+    return [
+        [rank, each.text, each.letters, each.words, each.probability, confidence, each.attested, each.letters == own]
+        for rank, each in fills
+        for confidence in [" ".join(f"{value:.3f}" for value in each.confidence)]
+    ] or [[None] * 8]
+
+
+def ranking_as_csv(name: str | None, result: Ranking) -> str:
+    header = "file gap kind rank text letters probability log_probability share tied fits attested verdict version model"
+    best = result.best
+    rows: list[list[Cell]] = [
+        ["reading", c.rank, c.text, c.letters, c.probability, c.log_probability, c.share, c.tied, c.fits, c.attested]
+        for c in result.candidates
+    ]
+    rows.append(["none of these", None, None, None, result.none_of_these, None, None, None, None, None])
+    rows.append(["model's best", None, best.text, best.letters, best.probability, best.log_probability, None, None, True, best.attested])
+    return _csv(header, ([name, result.gap.number, *row, result.verdict, result.version, result.model] for row in rows))
+
+
+def _csv(header: str, rows: Iterable[Sequence[Cell]]) -> str:
+    writer = csv.writer(page := io.StringIO())
+    writer.writerow(header.split())
+    writer.writerows([_inert(cell) for cell in row] for row in rows)
+    return page.getvalue()
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet would run text that begins like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
