@@ -26,7 +26,9 @@ def parse(text: str | Document, *, language: str | None = None) -> Document:
         text = text.source
     files.check_size(len(text), "The text")
     if _MARKUP.match(text):
-        raise InputError("This is XML or Leiden+, and Kalamos reads printed Leiden. Give the text as an edition prints it.")
+        raise InputError(
+            "This is XML or Leiden+, and Kalamos reads printed Leiden. Give the text as an edition prints it."
+        )
     return leiden.read(text, language_of(language) if language else None)
 
 
@@ -74,18 +76,11 @@ def rank(
     language: str | None = None,
     model: PathName | None = None,
 ) -> Ranking:
-    """Weigh the editor's readings of one gap, of any lengths. `gap` counts from 1, and is needed if there are several."""
+    """Weigh the editor's readings of one gap, of any lengths. `gap`, from 1, chooses among several."""
     if isinstance(candidates, str):
         raise InputError("Give the readings as a list, even if there is only one.")
-    document = parse(text, language=language)
-    script = ranking.choose_place(document, gap, traces or {}).language
-    readings = []
-    for candidate in candidates:
-        try:
-            readings.append(leiden.read(candidate, script))
-        except InputError as error:
-            raise InputError(f"The reading “{candidate}” cannot be read. Type it in {script.name} letters.") from error
-    return ranking.rank(document, readings, gap=gap, traces=traces or {}, folder=None if model is None else Path(model))
+    document, folder = parse(text, language=language), None if model is None else Path(model)
+    return ranking.rank(document, candidates, leiden.read, gap=gap, traces=traces or {}, folder=folder)
 
 
 def write(text: str | Document, restoration: Restoration, *, threshold: float = LIKELY) -> str:

@@ -52,10 +52,14 @@ def restore(
                 progress(done, len(cases))
         table = tables.new_table("", "%", "95% interval", "of", numbers=[1, 2, 3])
         for measure, each in figures(results[name]).items():
-            table.add_row(measure, f"{100 * each.value:.1f}", f"{100 * each.low:.1f}–{100 * each.high:.1f}", str(each.count))
+            table.add_row(
+                measure, f"{100 * each.value:.1f}", f"{100 * each.low:.1f}–{100 * each.high:.1f}", str(each.count)
+            )
         common.deliver(tables.render([f"{test.title} ({name}, {split})", table, ""], colour=False), None)
     plot_by_length(results, plot)
     common.tell(f"Drew {plot}.")
     if output:
-        sets = {name: {measure: asdict(each) for measure, each in figures(found).items()} for name, found in results.items()}
+        sets = {
+            name: {measure: asdict(each) for measure, each in figures(found).items()} for name, found in results.items()
+        }
         common.deliver(json.dumps({"version": __version__, "split": split, "sets": sets}, indent=1) + "\n", output)

@@ -65,8 +65,16 @@ def restore(
     traces, results = _traces(trace), []
     for each in common.read_inputs(paths or [], text, language, output):
         with common.naming(each.name), common.progress_bar(each.name or "Restoring") as progress:
-            options = {"top": top, "review": review, "reconsider": reconsider, "traces": traces, "gaps": gap}
-            result = api.restore(each.document, model=model, progress=progress, **options)  # type: ignore[arg-type]
+            result = api.restore(
+                each.document,
+                top=top,
+                review=review,
+                reconsider=reconsider,
+                traces=traces,
+                gaps=gap,
+                model=model,
+                progress=progress,
+            )
         if not result.gaps:
             common.tell(f"{each.name or 'The text'} has no gap. {_hint(each)}")
         results.append((each, result))
@@ -140,5 +148,7 @@ def _filled_texts(results: Sequence[tuple[common.Input, Restoration]], threshold
         texts.append(filled if whole else filled + "\n")
         if result.gaps:
             counts = f"{len(result.supplements(threshold))} of {len(result.gaps)} gaps"
-            common.tell(f"{each.name + ': f' if each.name else 'F'}illed {counts}, at a probability of {threshold:g} or more.")
+            common.tell(
+                f"{each.name + ': f' if each.name else 'F'}illed {counts}, at a probability of {threshold:g} or more."
+            )
     return "".join(texts)

@@ -14,13 +14,14 @@ from kalamos.restoration.holes import LONGEST_FILL
 from kalamos.restoration.results import TIE, Candidate, Ranking, Restoration, RestoredGap, Review
 
 UNATTESTED = "unattested"
-SHOWN_AROUND = 26
 
 
 def render(parts: Iterable[RenderableType], *, colour: bool) -> str:
     """Users' text is never read as markup: its brackets are Leiden's."""
     width = shutil.get_terminal_size((110, 24)).columns
-    console = Console(file=(page := io.StringIO()), force_terminal=colour, width=width, markup=False, highlight=False, emoji=False)
+    console = Console(
+        file=(page := io.StringIO()), force_terminal=colour, width=width, markup=False, highlight=False, emoji=False
+    )
     for part in parts:
         console.print(part)
     return "".join(line.rstrip() + "\n" for line in page.getvalue().splitlines())
@@ -105,7 +106,11 @@ def _fills(gap: RestoredGap) -> Table:
 def ranking(result: Ranking, *, colour: bool) -> str:
     table = new_table("", "Reading", "Probability", "Log", "Share", "", numbers=[0, 2, 3, 4])
     for each in result.candidates:
-        notes = ["tie"] * each.tied + [f"does not fit: {each.misfit}"] * (not each.fits) + [UNATTESTED] * (not each.attested)
+        notes = (
+            ["tie"] * each.tied
+            + [f"does not fit: {each.misfit}"] * (not each.fits)
+            + [UNATTESTED] * (not each.attested)
+        )
         figures = probability(each.probability), f"{each.log_probability:.1f}", probability(each.share)
         table.add_row(f"{each.rank}{'=' if each.tied else ' '}", _plain(each.text), *figures, "; ".join(notes))
     table.add_row("", "none of these", probability(result.none_of_these))
@@ -118,7 +123,12 @@ def ranking(result: Ranking, *, colour: bool) -> str:
 def _ranking_verdict(result: Ranking) -> Text:
     first = [_plain(each.text) for each in result.candidates if each.rank == 1]
     if result.verdict == "undecided":
-        return Text("The model cannot decide this. It expects none of these readings, so their order is weak evidence.", "yellow")
+        return Text(
+            "The model cannot decide this. It expects none of these readings, so their order is weak evidence.",
+            "yellow",
+        )
     if result.verdict == "tied":
         return Text(f"A tie between {' and '.join(first)}: they are within a factor of {TIE:g}.", "yellow")
-    return Text(f"The model favours {first[0]}." if len(result.candidates) > 1 else f"The model finds {first[0]} plausible.")
+    return Text(
+        f"The model favours {first[0]}." if len(result.candidates) > 1 else f"The model finds {first[0]} plausible."
+    )

@@ -37,7 +37,9 @@ def export(
         raise InputError(f"{checkpoint} is not a checkpoint of a letter network.") from error
     folder.mkdir(parents=True, exist_ok=True)
     exporting.export(network, folder / "network.onnx")
-    write_settings(folder, language_of(language), name or checkpoint.stem, {register: {} for register in RECIPES[language]})
+    write_settings(
+        folder, language_of(language), name or checkpoint.stem, {register: {} for register in RECIPES[language]}
+    )
     nats = exporting.divergence(network, folder / "network.onnx")
     common.tell(f"Wrote {folder / 'network.onnx'}. It diverges from the checkpoint by {nats:.4f} nats a letter.")
 

@@ -10,9 +10,8 @@ import numpy as np
 
 from kalamos.evaluation.corpus import documents, kind_of, records
 from kalamos.formats import leiden
-from kalamos.restoration.holes import written_entries
 from kalamos.text.alphabet import COPTIC, FIRST_LETTER, GAP, JOINED, PUNCTUATION, UNKNOWN, Language
-from kalamos.text.document import Column, Document, State
+from kalamos.text.document import Document, State, runs
 
 # Letters of its document that a case keeps on each side.
 CONTEXT = 1500
@@ -59,32 +58,35 @@ class Text:
     """A document's written entries, to be damaged."""
 
     def __init__(self, document: Document, source: str, language: Language) -> None:
-        self.document, self.source, self.language = document, source, language
-        self.entries = written_entries(document)
-        self.letter, self.state = document.letter[self.entries], document.state[self.entries]
-        self.boundary = np.maximum.reduceat(document.boundary, np.append(0, self.entries + 1))
-        self._extents = dict(zip(np.flatnonzero(self.letter == GAP).tolist(), (gap.extent for gap in document.gaps), strict=True))
+        row = self.document = document.written
+        self.source, self.language = source, language
+        self.letter, self.state, self.boundary = row.letter, row.state, row.boundary
+        self._gaps = dict(zip(np.flatnonzero(row.letter == GAP).tolist(), row.gaps, strict=True))
 
     def __len__(self) -> int:
-        return len(self.entries)
+        return len(self.letter)
 
     def is_sound(self, first: int, last: int) -> bool:
         """Whether the scribe wrote these letters and the one on each side: no gap, restoration or expansion."""
         around = slice(first - 1, last + 1)
         inside = first >= 1 and last < len(self)
-        return inside and self.letter[around].min() >= FIRST_LETTER and not (self.state[around] & (State.RESTORED | State.EXPANDED)).any()
+        return (
+            inside
+            and self.letter[around].min() >= FIRST_LETTER
+            and not (self.state[around] & (State.RESTORED | State.EXPANDED)).any()
+        )
 
-    def printed(self, first: int, last: int, style: Style = Style()) -> list[str]:  # noqa: B008
+    def printed(self, first: int, last: int, style: Style) -> list[str]:
         """Each entry, and between them what divides them."""
         document, pieces = self.document, []
         for at in range(first, last):
-            if at in self._extents:
-                extent = self._extents[at]
+            if at in self._gaps:
+                extent = self._gaps[at].extent
                 typed = f"[{extent.least}]" if extent.kind == "exact" else UNKNOWN_LENGTH
             elif style.spacing == "unspaced" and self.letter[at] >= FIRST_LETTER:
                 typed = self.language.spell([self.letter[at]])
             else:
-                typed = document.source[document.start[self.entries[at]] : document.end[self.entries[at]]]
+                typed = document.source[document.start[at] : document.end[at]]
             pieces += [self.divider(at, style), typed]
         return pieces[1:]
 
@@ -98,14 +100,16 @@ class Text:
         start, stop = max(0, start), min(len(self), stop)
         pieces, truths, at, gaps = [], {}, start, 0
         for loss in losses:
-            gaps += 1 + np.count_nonzero(self.letter[at : loss.first] == GAP)
+            gaps += 1 + int(np.count_nonzero(self.letter[at : loss.first] == GAP))
             kept = "".join(self.printed(at, loss.first, style))
             if not style.edges:
                 kept = re.sub("ς$", "σ", kept)
-            before, after = (self.divider(edge, style) * (style.edges and start < edge < stop) for edge in (loss.first, loss.last))
+            before, after = (
+                self.divider(edge, style) * (style.edges and start < edge < stop) for edge in (loss.first, loss.last)
+            )
             pieces += [kept, before * bool(kept), loss.sign or f"[{loss.last - loss.first}]", after]
             if loss.scored:
-                truths[int(gaps)] = Truth(
+                truths[gaps] = Truth(
                     self.language.spell(self.letter[loss.first : loss.last].tolist()),
                     "".join(self.printed(loss.first, loss.last, style)).replace("·", ""),
                     tuple((self.state[loss.first : loss.last] & State.RESTORED > 0).tolist()),
@@ -124,7 +128,7 @@ def made_up_losses(texts: Sequence[Text], count: int, seed: int = 0) -> Iterator
     """Losses of 1 to 10 letters in turn, each at a random place of a random document."""
     random, made = np.random.default_rng(seed), 0
     while made < count:
-        text, length = texts[random.integers(len(texts))], made % LONGEST_MADE_UP + 1
+        text, length = texts[int(random.integers(len(texts)))], made % LONGEST_MADE_UP + 1
         first = int(random.integers(1, len(text) - length))
         if text.is_sound(first, first + length):
             made += 1
@@ -135,7 +139,7 @@ def made_up_cases(texts: Sequence[Text], count: int, style: Style, *, slack: int
     """With `slack`, the length is given as a range, ±slack around a guess that is itself up to `slack` letters off."""
     random, cases = np.random.default_rng(1), []
     for text, loss in made_up_losses(texts, count):
-        guess = max(1, loss.last - loss.first + random.integers(-slack, slack + 1))
+        guess = max(1, loss.last - loss.first + int(random.integers(-slack, slack + 1)))
         ranged = Loss(loss.first, loss.last, sign=f"[{max(1, guess - slack)}-{guess + slack}]")
         cases.append(text.case([ranged], style, loss.first - CONTEXT, loss.last + CONTEXT))
     return cases
@@ -150,22 +154,20 @@ def restoration_cases(data: Path, language: Language, split: str, style: Style, 
     for record in records(data, language, "lacunae"):
         if record["split"] != split:
             continue
-        before, own, after = (_balanced(record[part]) if context or part == "text" else "" for part in ("before", "text", "after"))
+        before, own, after = (
+            _balanced(record[part]) if context or part == "text" else "" for part in ("before", "text", "after")
+        )
         document = leiden.read(f"{before} {own} {after}", language)
         text = Text(document, record["id"].split("#")[0], language)
-        offset = document.start[text.entries] - len(before) - 1
+        offset = text.document.start - len(before) - 1
         is_own, is_letter = (offset >= 0) & (offset < len(own)), text.letter >= FIRST_LETTER
         restored = is_letter & (text.state & State.RESTORED > 0)
         doubtful = is_letter & is_own & (text.state & State.DOUBTFUL > 0)
         scored = is_own & (restored | doubtful & (language is COPTIC))
-        losses = [Loss(*run) for run in _runs(scored)] + [Loss(*run, scored=False) for run in _runs((restored | doubtful) & ~scored)]
+        losses = [Loss(first, last) for first, last in runs(scored)]
+        losses += [Loss(first, last, scored=False) for first, last in runs((restored | doubtful) & ~scored)]
         cases.append(text.case(sorted(losses, key=lambda loss: loss.first), style, 0, len(text)))
     return [case for case in cases if case.truths]
-
-
-def _runs(flags: Column) -> list[list[int]]:
-    runs: list[list[int]] = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
-    return runs
 
 
 def _balanced(excerpt: str) -> str:

@@ -88,7 +88,9 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, Figure]:
         "calibration error": figure(np.abs(weights @ (in_bin * excess[:, None])).sum(1), [1] * len(outcomes)),
         "right when likely": share(lambda outcome: [outcome.rank == 1] * (outcome.probability >= LIKELY)),
         "printed as the editor did": share(lambda outcome: [_prints_alike(outcome)] if outcome.rank == 1 else []),
-        "right but marked unattested": share(lambda outcome: [not outcome.gap.candidates[0].attested] if outcome.rank == 1 else []),
+        "right but marked unattested": share(
+            lambda outcome: [not outcome.gap.candidates[0].attested] if outcome.rank == 1 else []
+        ),
     }
     if not (found["bracketed letters"].count and found["underdotted letters"].count):
         del found["bracketed letters"], found["underdotted letters"]
@@ -96,5 +98,7 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, Figure]:
 
 
 def _prints_alike(outcome: Outcome) -> bool:
-    ours, theirs = (unicodedata.normalize("NFD", text) for text in (outcome.gap.candidates[0].text, outcome.truth.printed))
+    ours, theirs = (
+        unicodedata.normalize("NFD", text) for text in (outcome.gap.candidates[0].text, outcome.truth.printed)
+    )
     return ours == theirs.replace(UNDERDOT, "")

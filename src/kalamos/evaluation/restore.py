@@ -30,12 +30,16 @@ class TestSet:
 
     def cases(self, data: Path, split: str, count: int) -> list[Case]:
         if self.made_up_in:
-            return made_up_cases(held_out(data, self.language, split, self.made_up_in), count, self.style, slack=self.slack)
+            return made_up_cases(
+                held_out(data, self.language, split, self.made_up_in), count, self.style, slack=self.slack
+            )
         return restoration_cases(data, self.language, split, self.style, context=self.context)[:count]
 
 
 TEST_SETS = {
-    "coptic-sentence": TestSet("Coptic restorations, one unspaced sentence", COPTIC, style=Style("unspaced"), context=False),
+    "coptic-sentence": TestSet(
+        "Coptic restorations, one unspaced sentence", COPTIC, style=Style("unspaced"), context=False
+    ),
     "coptic": TestSet("Coptic restorations, in context", COPTIC),
     "coptic-edges": TestSet("Coptic restorations, spaces beside the gap kept", COPTIC, style=Style(edges=True)),
     "coptic-made-up": TestSet("Coptic, made-up gaps", COPTIC, ("sahidic", "bohairic")),

@@ -23,7 +23,9 @@ def read_stream(stream: BinaryIO) -> str:
         return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line}: this is not UTF-8 text. Save the file as plain text, encoded as UTF-8.") from error
+        raise InputError(
+            f"line {line}: this is not UTF-8 text. Save the file as plain text, encoded as UTF-8."
+        ) from error
 
 
 def read_text(path: Path) -> str:

@@ -20,18 +20,20 @@ def _fields(result: Any) -> dict[str, Any]:
 def as_json(results: Sequence[tuple[str | None, Restoration | Ranking]]) -> str:
     """One object for one text, and a list of them for several."""
     objects = [{"format": FORMAT, "file": name, **_fields(result)} for name, result in results]
-    return json.dumps(objects[0] if len(objects) == 1 else objects, default=_fields, ensure_ascii=False, indent=1) + "\n"
+    return (
+        json.dumps(objects[0] if len(objects) == 1 else objects, default=_fields, ensure_ascii=False, indent=1) + "\n"
+    )
 
 
 def restorations_as_csv(results: Sequence[tuple[str | None, Restoration]]) -> str:
     """A row for each fill, and one for a gap that has none."""
-    header = "file gap line start end extent verdict rank text letters words probability confidence attested editors version model"
+    header = "file gap line start end extent verdict rank text letters words probability confidence attested editors"
     rows: list[list[Cell]] = []
     for name, result in results:
         for gap in result.gaps:
             place: list[Cell] = [name, gap.number, gap.line, gap.start, gap.end, str(gap.extent), gap.verdict]
             rows += [[*place, *fill, result.version, result.model] for fill in _fill_cells(gap)]
-    return _csv(header, rows)
+    return _csv(f"{header} version model", rows)
 
 
 def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
@@ -47,14 +49,29 @@ def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
 
 
 def ranking_as_csv(name: str | None, result: Ranking) -> str:
-    header = "file gap kind rank text letters probability log_probability share tied fits attested verdict version model"
+    header = (
+        "file gap kind rank text letters probability log_probability share tied fits attested verdict version model"
+    )
     best = result.best
     rows: list[list[Cell]] = [
         ["reading", c.rank, c.text, c.letters, c.probability, c.log_probability, c.share, c.tied, c.fits, c.attested]
         for c in result.candidates
     ]
     rows.append(["none of these", None, None, None, result.none_of_these, None, None, None, None, None])
-    rows.append(["model's best", None, best.text, best.letters, best.probability, best.log_probability, None, None, True, best.attested])
+    rows.append(
+        [
+            "model's best",
+            None,
+            best.text,
+            best.letters,
+            best.probability,
+            best.log_probability,
+            None,
+            None,
+            True,
+            best.attested,
+        ]
+    )
     return _csv(header, ([name, result.gap.number, *row, result.verdict, result.version, result.model] for row in rows))
 
 

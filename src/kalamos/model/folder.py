@@ -45,7 +45,9 @@ class Model:
     def _settings(self, path: Path) -> tuple[str, Calibration]:
         settings = json.loads(path.read_bytes())
         if settings["format"] != FORMAT:
-            raise ModelError(f"{path} has format {settings['format']}, and this Kalamos reads {FORMAT}. Upgrade Kalamos.")
+            raise ModelError(
+                f"{path} has format {settings['format']}, and this Kalamos reads {FORMAT}. Upgrade Kalamos."
+            )
         if settings["language"] != self.language.code:
             raise ModelError(f"The model in {self.folder} is not for {self.language.name}. {REMEDY}")
         return settings["name"], settings["calibration"]

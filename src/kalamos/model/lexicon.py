@@ -37,7 +37,9 @@ class Lexicon:
             self._first_form, self._form_counts = np.cumsum(stored["forms"], dtype=np.int32), stored["form_counts"]
             self._first_mark, self._marks = np.cumsum(stored["form_lengths"], dtype=np.int32), stored["marks"]
         with np.errstate(divide="ignore"):
-            self._word, self._chain, self._host = np.log(counts / counts.sum(1, keepdims=True).clip(1), dtype=np.float32)
+            self._word, self._chain, self._host = np.log(
+                counts / counts.sum(1, keepdims=True).clip(1), dtype=np.float32
+            )
         self._mark_table = np.array([0, *MARK_TABLES[language.code]])
         self.words_starting = lru_cache(maxsize=4096)(self._words_starting)
 
@@ -53,12 +55,16 @@ class Lexicon:
                         found.setdefault(len(prefix + host), float(NEW_GROUP + self._chain[key] + self._host[host_key]))
         return found
 
+    def is_host(self, letters: str) -> bool:
+        key = self._trie.get(letters)
+        return key is not None and bool(self._host[key] > -np.inf)
+
     def forms(self, word: str) -> list[Form]:
         key = self._trie.get(word)
         if key is None:
             return []
-        return [
-            Form(tuple(self._mark_table[self._marks[at : at + len(word)]].tolist()), *self._form_counts[form].tolist())
-            for form in range(self._first_form[key], self._first_form[key + 1])
-            for at in [self._first_mark[form]]
-        ]
+        forms = []
+        for form in range(self._first_form[key], self._first_form[key + 1]):
+            marks = self._mark_table[self._marks[self._first_mark[form] : self._first_mark[form + 1]]]
+            forms.append(Form(tuple(marks.tolist()), *self._form_counts[form].tolist()))
+        return forms

@@ -60,9 +60,12 @@ class Ngrams:
 
     def log_probabilities(self, hashes: Hashes) -> Floats:
         grams = hashes[..., np.array(ORDERS) - 1]
-        keys = keys_of(np.concatenate([grams, grams - hashes[..., :1]], -1), np.arange(2 * len(ORDERS), dtype=np.uint64))
+        keys = keys_of(
+            np.concatenate([grams, grams - hashes[..., :1]], -1), np.arange(2 * len(ORDERS), dtype=np.uint64)
+        )
         # A stray value could push a probability above 1.
-        return np.minimum(0, UNIFORM + STEP * self._table[keys].sum(-1))
+        scores: Floats = np.minimum(0, UNIFORM + STEP * self._table[keys].sum(-1))
+        return scores
 
 
 class Repeats:

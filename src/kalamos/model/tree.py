@@ -27,11 +27,11 @@ class Tree:
     def steps(self, sequences: Sequence[Letters]) -> list[Floats]:
         """For each sequence, log probabilities (letters, 3) of each letter with each boundary before it."""
         self._grow([letters[:-1] for letters in sequences])
-        return [
-            np.array([self._joints[node][:, letter] for node, letter in zip(nodes, letters, strict=True)])
-            for letters in sequences
-            for nodes in [self._lineage[letters[:-1]]]
-        ]
+        found = []
+        for letters in sequences:
+            nodes = self._lineage[letters[:-1]]
+            found.append(np.array([self._joints[node][:, letter] for node, letter in zip(nodes, letters, strict=True)]))
+        return found
 
     def release(self) -> None:
         """Free the keys and values. What has been asked can be asked again, but the tree cannot grow."""

@@ -8,7 +8,7 @@ import numpy as np
 from kalamos.model.network import Floats
 from kalamos.model.tree import Letters
 from kalamos.text.alphabet import FIRST_LETTER, GAP, LANGUAGES, LETTER_IDS, Language
-from kalamos.text.document import Column, Document, Extent, Gap, State, Trace
+from kalamos.text.document import Document, Extent, Gap, State, Trace, runs
 from kalamos.text.errors import NotationError
 
 LONGEST_FILL = 35
@@ -18,7 +18,7 @@ MISCOUNT, FURTHER_MISCOUNT = 0.05, 0.3
 
 @dataclass(frozen=True)
 class Place:
-    """One gap of the results: the entries `first:last` of the row that the model reads."""
+    """One gap of the results: the entries `first:last` of the written row."""
 
     number: int
     first: int
@@ -27,8 +27,8 @@ class Place:
     language: Language
     readings: tuple[Letters, ...] = ()
     """The editor's own letters for it, which are scored whether or not the search finds them."""
-    miscounted: bool = False
-    """Whether to admit lengths outside the stated extent too."""
+    written_lengths: tuple[int, ...] = ()
+    """The room that each reading takes. If given, the hole may have been miscounted by as much as they need."""
 
     @property
     def too_long(self) -> bool:
@@ -37,25 +37,27 @@ class Place:
 
     @property
     def counted(self) -> bool:
-        return self.gap.extent.kind == "exact" and not self.too_long and not self.miscounted
+        return self.gap.extent.kind == "exact" and not self.too_long and not self.written_lengths
 
     def length_prior(self) -> Floats:
         """The log probability of each length up to LONGEST_FILL, from what the editor says alone."""
-        extent, length = self.gap.extent, np.arange(LONGEST_FILL + 1)
+        extent = self.gap.extent
+        length = np.arange(max(LONGEST_FILL, extent.most or 0) + 1)
         if extent.most is None:
             # A quarter is left for losses that are too long to restore.
             weight = 0.75 / (length + 3) / np.sum(1 / (length[1:] + 3))
         else:
-            centre = extent.estimate or 0
-            weight = np.where(centre, 1 / (2 + np.abs(length - centre)), 1.0)
             off = np.maximum(extent.least - length, length - extent.most)
-            weight /= weight[(off <= 0) & (length > 0)].sum()
-            widest = max((len(reading) for reading in self.readings), default=0)
-            shortest = min((len(reading) for reading in self.readings), default=0)
-            admitted = self.miscounted & (length >= min(shortest, extent.least)) & (length <= max(widest, extent.most))
-            weight = np.where(off <= 0, weight, admitted * MISCOUNT * FURTHER_MISCOUNT ** (off - 1.0))
+            weight = (off <= 0) / (2 + np.abs(length - extent.estimate) if extent.estimate else 1)
+            weight /= weight.sum()
+            if self.written_lengths:
+                tried = (length >= min(extent.least, *self.written_lengths)) & (
+                    length <= max(extent.most, *self.written_lengths)
+                )
+                weight += (tried & (off > 0)) * MISCOUNT * FURTHER_MISCOUNT ** np.maximum(0, off - 1)
         with np.errstate(divide="ignore"):
-            return np.log(weight * (length > 0))
+            prior: Floats = np.log(weight * (length > 0))[: LONGEST_FILL + 1]
+        return prior
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,18 @@ class Hole:
     def length(self) -> int:
         return sum(place.gap.extent.least for place in self.places)
 
+    def goes_on_into(self, place: Place) -> bool:
+        last = self.places[-1]
+        touching = last.last == place.first and last.language is place.language
+        return touching and last.counted and place.counted and self.length + place.gap.extent.least <= LONGEST_FILL
+
     def admitted_letters(self) -> Floats:
-        """Shape (LONGEST_FILL, LETTER_IDS): 0 for a letter that may stand at a position, and minus infinity if not."""
+        """Shape (positions, LETTER_IDS): 0 for a letter that may stand there, and minus infinity for any other.
+
+        The last position is past the longest fill, and so free of traces.
+        """
         language, offset = self.places[0].language, 0
-        admitted = np.full((LONGEST_FILL, LETTER_IDS), -np.inf)
+        admitted = np.full((LONGEST_FILL + 1, LETTER_IDS), -np.inf)
         admitted[:, language.ids(language.alphabet)] = 0
         for place in self.places:
             for trace in place.gap.traces:
@@ -81,43 +91,33 @@ class Hole:
         return admitted
 
 
-def written_entries(document: Document) -> Column:
-    """The entries that the model reads: all but surplus and deleted letters, unless a gap is among those."""
-    cancelled = document.state & (State.SURPLUS | State.DELETED) > 0
-    run = np.cumsum(np.diff(cancelled, prepend=False))
-    return np.flatnonzero(~cancelled | np.isin(run, run[cancelled & (document.letter == GAP)]))
-
-
-def find_places(
-    document: Document, entries: Column, hidden: State, traces: Mapping[int, Sequence[Trace]] | None = None
-) -> list[Place]:
+def find_places(document: Document, hidden: State, traces: Mapping[int, Sequence[Trace]]) -> list[Place]:
     """The gaps, and each run of letters in a `hidden` state, in the order of the text and numbered from 1."""
-    letter = document.letter[entries]
-    gap_entries = np.flatnonzero(letter == GAP).tolist()
-    spans = [(at, at + 1, gap, ()) for at, gap in zip(gap_entries, document.gaps, strict=True)]
-    edges = np.flatnonzero(np.diff((document.state[entries] & hidden > 0) & (letter >= FIRST_LETTER), prepend=False, append=False))
-    runs = [
-        (first, last, Gap(int(document.start[entries[first]]), int(document.end[entries[last - 1]]), extent), (reading,))
-        for first, last in edges.reshape(-1, 2).tolist()
-        for reading, extent in [(tuple(letter[first:last].tolist()), Extent.between(last - first, last - first))]
-    ]
+    row = document.written
+    entries = np.flatnonzero(row.letter == GAP).tolist()
+    found = {(at, at + 1): gap for at, gap in zip(entries, row.gaps, strict=True)}
+    for first, last in runs((row.state & hidden > 0) & (row.letter >= FIRST_LETTER)):
+        found[first, last] = Gap(int(row.start[first]), int(row.end[last - 1]), Extent.exactly(last - first))
     places = []
-    for number, (first, last, gap, readings) in enumerate(sorted([*spans, *runs], key=lambda span: span[0]), 1):
-        language = LANGUAGES[document.script[entries[first]]]
-        given = (*gap.traces, *(traces or {}).get(number, ()))
-        if given:
-            gap = replace(gap, traces=_checked(given, gap, language, document.source))
+    for number, (first, last) in enumerate(sorted(found), 1):
+        gap, language = found[first, last], LANGUAGES[row.script[first]]
+        if given := (*gap.traces, *traces.get(number, ())):
+            gap = replace(gap, traces=_checked(given, gap, language, row.source))
+        readings = () if row.letter[first] == GAP else (tuple(row.letter[first:last].tolist()),)
         places.append(Place(number, first, last, gap, language, readings))
     return places
 
 
 def _checked(traces: Sequence[Trace], gap: Gap, language: Language, source: str) -> tuple[Trace, ...]:
     """The traces in bare letters."""
-    checked, possible = [], {}
+    checked = []
+    possible: dict[int, set[str]] = {}
     for trace in traces:
         letters = [language.bare(character) for character in trace.letters if character.isalpha()]
         if not letters or None in letters:
-            problem = f"the trace “{trace.letters}” is not in {language.name} letters. Type it in the script of the text."
+            problem = (
+                f"the trace “{trace.letters}” is not in {language.name} letters. Type it in the script of the text."
+            )
             raise NotationError(problem, source, gap.start)
         if not 1 <= trace.position <= gap.extent.least:
             problem = f"this gap ({gap.extent}) need not have a letter {trace.position}. Count its letters from 1."
@@ -135,9 +135,7 @@ def _checked(traces: Sequence[Trace], gap: Gap, language: Language, source: str)
 def join_places(places: Sequence[Place]) -> list[Hole]:
     holes: list[Hole] = []
     for place in places:
-        before = holes[-1].places[-1] if holes else None
-        touching = before and before.last == place.first and before.language is place.language
-        if before and touching and before.counted and place.counted and holes[-1].length + place.gap.extent.least <= LONGEST_FILL:
+        if holes and holes[-1].goes_on_into(place):
             holes[-1] = Hole((*holes[-1].places, place))
         else:
             holes.append(Hole((place,)))

@@ -1,7 +1,7 @@
 """The text as the network reads it, cut into passages that each serve all the holes in them."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -11,7 +11,21 @@ from kalamos.model.ngrams import HISTORY, Repeats
 from kalamos.model.tokens import mark_ids
 from kalamos.model.tree import Letters
 from kalamos.restoration.holes import Hole, Place, join_places
-from kalamos.text.alphabet import ACCENTS, BREATHINGS, FIRST_LETTER, GAP, JOINED, LANGUAGES, MASK, OTHER, PUNCTUATION, SPACE, UNKNOWN, Language, Mark
+from kalamos.text.alphabet import (
+    ACCENTS,
+    BREATHINGS,
+    FIRST_LETTER,
+    GAP,
+    JOINED,
+    LANGUAGES,
+    MASK,
+    OTHER,
+    PUNCTUATION,
+    SPACE,
+    UNKNOWN,
+    Language,
+    Mark,
+)
 from kalamos.text.conventions import Conventions
 from kalamos.text.document import Column, Document
 
@@ -111,26 +125,22 @@ class Passage:
 class Row:
     """A document's tokens: its written letters, a MASK for each counted lost letter, and a GAP for any other loss."""
 
-    def __init__(self, document: Document, entries: Column, places: Sequence[Place]) -> None:
-        self._document, self._holes = document, join_places(places)
-        letter, width = document.letter[entries], np.ones(len(entries), np.int32)
+    def __init__(self, document: Document, places: Sequence[Place]) -> None:
+        row = self._document = document.written
+        self._holes = join_places(places)
+        letter, boundary, width = row.letter.copy(), row.boundary.copy(), np.ones(len(row.letter), np.int32)
         for place in places:
+            if letter[place.first] != GAP:
+                # Hidden letters must not give away that they join their neighbours.
+                edges = [edge for edge in (place.first, place.last) if boundary[edge] == JOINED]
+                boundary[edges] = UNKNOWN
             letter[place.first : place.last] = MASK if place.counted else GAP
             width[place.first : place.last] = 0
             width[place.first] = place.gap.extent.least if place.counted else 1
-        # A word that begins with cancelled letters still begins there.
-        cancelled_before = np.append(0, entries + 1)
-        boundary = np.maximum.reduceat(document.boundary, cancelled_before)
         self._token_at = np.append(0, np.cumsum(width))
-        self._entry = np.repeat(entries, width)
-        rows = np.repeat(np.array([letter, boundary[:-1], document.marks[entries]], np.int16), width, axis=1)
-        rows[1, 1:][np.diff(self._entry) == 0] = UNKNOWN
-        # Hidden letters must not give away their division: only what stands outside them is kept.
-        for place in places:
-            if place.readings and document.letter[entries[place.first]] != GAP:
-                for token in (self._token_at[place.first], self._token_at[place.last]):
-                    rows[1, token : token + 1][rows[1, token : token + 1] == JOINED] = UNKNOWN
-        self._text, self._ends_in_stop = Stretch(rows), boundary[-1] == PUNCTUATION
+        self._entry = np.repeat(np.arange(len(letter)), width)
+        self._text = Stretch(np.array([letter, boundary[:-1], row.marks], np.int16)[:, self._entry])
+        self._text.boundary[1:][np.diff(self._entry) == 0] = UNKNOWN
         self._repeats = Repeats(self._text.letter)
 
     def passages(self, wanted: Collection[int]) -> Iterator[Passage]:
@@ -160,7 +170,11 @@ class Row:
     @staticmethod
     def _can_share(first: Site, last: Site, site: Site) -> bool:
         same_language = first.hole.places[0].language is site.hole.places[0].language
-        return same_language and site.start - last.stop < 2 * REACH and site.stop - first.start + 2 * REACH <= LONGEST_PASSAGE
+        return (
+            same_language
+            and site.start - last.stop < 2 * REACH
+            and site.stop - first.start + 2 * REACH <= LONGEST_PASSAGE
+        )
 
     def _passage(self, sites: Sequence[Site], group: Sequence[int]) -> Passage:
         language = sites[group[0]].hole.places[0].language
@@ -170,16 +184,17 @@ class Row:
             if sites[right].start - sites[left].stop <= NEAR and (sites[left].wanted or sites[right].wanted):
                 chosen |= {number for number in (left, right) if _can_help(sites[number], language)}
         entry = self._entry[start:stop]
-        conventions = Conventions.of(self._document, entry[self._document.script[entry] == LANGUAGES.index(language)], language)
+        ours = self._document.script[entry] == LANGUAGES.index(language)
+        conventions = Conventions.of(self._document, entry[ours], language)
         text = Stretch(self._text.rows[:, start:stop].copy())
-        text.letter[(self._document.script[entry] != LANGUAGES.index(language)) & (text.letter > OTHER)] = OTHER
-        if stop == len(self._text) and self._ends_in_stop and text.letter[-1] < OTHER:
+        text.letter[~ours & (text.letter > OTHER)] = OTHER
+        # Only a letter can carry a boundary, so a full stop after a last hole needs one made up.
+        if stop == len(self._text) and self._document.boundary[-1] == PUNCTUATION and text.letter[-1] < OTHER:
             text += Stretch.of_letters((OTHER,), PUNCTUATION)
         _hide_what_is_not_printed(text, conventions)
         moved = [
-            Site(site.hole, site.start - start, site.stop - start, site.mode, site.wanted and group[0] <= number <= group[-1])
-            for number in sorted(chosen)
-            for site in [sites[number]]
+            replace(sites[at], start=sites[at].start - start, stop=sites[at].stop - start, wanted=at in group)
+            for at in sorted(chosen)
         ]
         return Passage(text, tuple(moved), conventions, self._repeats)
 

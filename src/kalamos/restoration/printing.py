@@ -11,7 +11,7 @@ from kalamos.model.lexicon import LONGEST_WORD
 from kalamos.model.network import Floats
 from kalamos.model.tokens import CONTEXT, MARK_TABLES, mark_ids
 from kalamos.model.tree import Letters
-from kalamos.restoration.passages import EDGES, HIDDEN_MARKS, Fills, Mode, Passage, Stretch
+from kalamos.restoration.passages import HIDDEN_MARKS, Fills, Mode, Passage, Stretch
 from kalamos.text.alphabet import ACCENTS, BREATHINGS, JOINED, OTHER, PUNCTUATION, SPACE, UNKNOWN, Mark
 
 # Letters on each side that the network reads to divide and mark a fill.
@@ -20,6 +20,7 @@ MARKING_REACH = 13
 WORD_REACH = 16
 # Log probabilities of a word that is not in the list, and of a piece of a word that runs into another gap.
 UNATTESTED, BROKEN, EACH_LETTER = -11.0, -3.0, -1.7
+SHORTEST_HOST = 4
 FORM_WEIGHT, WORD_WEIGHT = 0.6, 0.6
 
 
@@ -34,7 +35,7 @@ class Printed:
 
 @dataclass(frozen=True)
 class Opinion:
-    """The network's log probabilities for a fill: of the boundary before each letter and after the last, and of marks."""
+    """The network's log probabilities for a fill: of the boundary before and after each letter, and of its marks."""
 
     boundaries: Floats
     marks: Floats | None = None
@@ -47,7 +48,6 @@ class Printer:
         before, after = self._before, self._after = passage.around(*span, others)
         boundary = self._boundary = SPACE if mode == "previous word" else int(passage.text.boundary[span[0]])
         self._conventions, self._model, self._language = passage.conventions, model, model.language
-        self._one_word = mode in EDGES
         self._lexicon = model.lexicon
         left, right = before.whole_end()[-WORD_REACH:], after.whole_start()[:WORD_REACH]
         starts, ends = np.flatnonzero(left.boundary >= SPACE), np.flatnonzero(right.boundary >= SPACE)
@@ -76,27 +76,46 @@ class Printer:
             opinions.append(Opinion(boundaries[own[: len(fill) + followed]], marks[own[: len(fill)]]))
         return opinions
 
-    def print(self, fill: Letters, opinion: Opinion) -> Printed:
+    def print(self, fill: Letters, opinion: Opinion, *, one_word: bool) -> Printed:
         text = self._left + Stretch.of_letters(fill, self._boundary) + self._right
         first, last = len(self._left), len(self._left) + len(fill)
-        if self._one_word:
+        if one_word:
             text.boundary[first + 1 : last] = JOINED
         letters = self._language.spell(text.letter.tolist())
         boundary = [*text.boundary.tolist(), self._closing]
         odds = np.zeros(len(letters) + 1)
-        odds[first : first + len(opinion.boundaries)] = np.logaddexp.reduce(opinion.boundaries[:, 1:], 1) - opinion.boundaries[:, 0]
+        odds[first : first + len(opinion.boundaries)] = (
+            np.logaddexp.reduce(opinion.boundaries[:, 1:], 1) - opinion.boundaries[:, 0]
+        )
         cuts, attested = self._divide(letters, boundary, odds.tolist())
 
         divided, printed, sound = self._conventions.divided, [], True
-        touched = [(word, known) for word, known in zip(pairwise(cuts), attested, strict=True) if word[0] < last and word[1] > first]
+        touched = [
+            (word, known)
+            for word, known in zip(pairwise(cuts), attested, strict=True)
+            if word[0] < last and word[1] > first
+        ]
         for (start, end), known in touched:
-            sound &= known is not False
+            # A fill that is a word in its own right is not to blame for the proclitics that survive before it.
+            own_word = min(end, last) - first >= SHORTEST_HOST and self._lexicon.is_host(
+                letters[max(start, first) : end]
+            )
+            sound &= known is not False or (start < first and own_word)
             whole = end < len(letters) or not self._open_right or (self._ends_text and known is True)
-            marks = self._marks(letters[start:end], text.marks[start:end].tolist(), range(first - start, last - start), opinion, boundary[end])
+            marks = self._marks(
+                letters[start:end],
+                text.marks[start:end].tolist(),
+                range(first - start, last - start),
+                opinion,
+                boundary[end],
+            )
             word = self._conventions.print_word(letters[start:end], marks, ends=divided and whole)
             printed += [" " * (divided and at == 0) + letter for at, letter in enumerate(word)]
         offset = touched[0][0][0]
-        head, own, tail = ("".join(part) for part in (printed[: first - offset], printed[first - offset : last - offset], printed[last - offset :]))
+        head, own, tail = (
+            "".join(part)
+            for part in (printed[: first - offset], printed[first - offset : last - offset], printed[last - offset :])
+        )
         return Printed(
             text=own.strip(),
             words=f"{head}[{own.strip()}]{tail}".strip(),
@@ -105,7 +124,9 @@ class Printer:
             space_after=divided and last == touched[-1][0][1] < len(letters),
         )
 
-    def _divide(self, letters: str, boundary: Sequence[int], odds: Sequence[float]) -> tuple[list[int], list[bool | None]]:
+    def _divide(
+        self, letters: str, boundary: Sequence[int], odds: Sequence[float]
+    ) -> tuple[list[int], list[bool | None]]:
         """The likeliest cuts into words, and for each word whether it is attested; None if part of it may be lost."""
         size = len(letters)
         may_cut = [at for at in range(size + 1) if at in (0, size) or boundary[at] != JOINED]
@@ -131,7 +152,10 @@ class Printer:
     def _marks(self, word: str, shown: Sequence[int], own: range, opinion: Opinion, following: int) -> list[int]:
         """The marks of a word whose letters at `own` are the fill's. The editor's marks on the others are kept."""
         options = {
-            form.marks: FORM_WEIGHT * np.log(0.1 + (form.before_stop + 0.02 * form.within_clause if following == PUNCTUATION else form.within_clause))
+            form.marks: FORM_WEIGHT
+            * np.log(
+                0.1 + (form.before_stop + 0.02 * form.within_clause if following == PUNCTUATION else form.within_clause)
+            )
             for form in self._lexicon.forms(word)
         }
         kept = [marks & ~HIDDEN_MARKS for marks in shown]
@@ -151,7 +175,7 @@ class Printer:
                 total += sum(opinion.marks[at - own.start, mark_ids(self._language.code)[marks[at]]] for at in mine)
             return float(total)
 
-        chosen = max(options, key=score, default=kept)  # type: ignore[arg-type]
+        chosen = max(options, key=score, default=kept)
         marks = [chosen[at] if at in own else kept[at] for at in range(len(word))]
         if self._language.word_marks and _accents(marks) > max(1, _accents(chosen)):
             # The editor has accented the word elsewhere.

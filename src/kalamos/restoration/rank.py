@@ -1,6 +1,6 @@
 """The task `rank`: which of the editor's readings fits a hole best?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
 from pathlib import Path
@@ -9,13 +9,13 @@ import numpy as np
 
 from kalamos.model.folder import load_model
 from kalamos.model.tree import Letters
-from kalamos.restoration.holes import LONGEST_FILL, Place, find_places, written_entries
+from kalamos.restoration.holes import LONGEST_FILL, Place, find_places
 from kalamos.restoration.passages import Row
 from kalamos.restoration.report import Answer
 from kalamos.restoration.restore import answers, check_number, restored_gap
 from kalamos.restoration.results import TIE, Candidate, RankedReading, Ranking
-from kalamos.text.alphabet import FIRST_LETTER
-from kalamos.text.document import Document, State, Trace
+from kalamos.text.alphabet import FIRST_LETTER, Language
+from kalamos.text.document import Document, Extent, State, Trace
 from kalamos.text.errors import InputError, NotationError
 from kalamos.version import __version__
 
@@ -28,40 +28,49 @@ OWN_FILLS = 5
 class _Reading:
     text: str
     letters: Letters
-    wrong_length: str | None
-    against_traces: int
+    written_length: int
+    """Without its expansions."""
+    misfit: str | None
 
 
 def rank(
     document: Document,
-    readings: Sequence[Document],
+    texts: Sequence[str],
+    read: Callable[[str, Language], Document],
     *,
     gap: int | None,
     traces: Mapping[int, Sequence[Trace]],
     folder: Path | None,
 ) -> Ranking:
-    entries = written_entries(document)
-    places = find_places(document, entries, State(0), traces)
-    place = choose_place(document, gap, traces)
-    given = _distinct([_reading(each, place) for each in readings])
+    """`read` turns each of the editor's `texts` into a document, in the language of the gap."""
+    if not texts:
+        raise InputError("There is nothing to rank. Give at least one reading.")
+    places = find_places(document, State(0), traces)
+    for number in traces:
+        check_number(number, places)
+    place = _chosen(places, gap, document.source)
+    readings = [_reading(text, read, place) for text in dict.fromkeys(texts)]
 
-    def ask(asked: Sequence[_Reading], *, miscounted: bool) -> Answer:
-        changed = replace(place, readings=tuple(each.letters for each in asked), miscounted=miscounted)
-        row = Row(document, entries, [changed if each.number == place.number else each for each in places])
+    def ask(asked: Sequence[_Reading], written_lengths: tuple[int, ...]) -> tuple[Answer, dict[_Reading, Candidate]]:
+        changed = replace(place, readings=tuple(each.letters for each in asked), written_lengths=written_lengths)
+        row = Row(document, [changed if each is place else each for each in places])
         found = next(each for each in answers(row.passages({place.number}), folder, OWN_FILLS) if each.place is changed)
         if not found.candidates:
-            problem = "no text adjoins this gap, so there is nothing to rank by. Give its length, or some text beside it."
+            problem = "no text adjoins this gap, so there is nothing to rank by. Give its length, or text beside it."
             raise NotationError(problem, document.source, place.gap.start)
-        return found
+        return found, {each: candidate for each, (candidate, _) in zip(asked, found.readings, strict=True)}
 
-    # Readings of the stated length are judged as `restore` judges them. The others have to assume a miscount.
-    fitting, others = [each for each in given if not each.wrong_length], [each for each in given if each.wrong_length]
-    found = ask(fitting, miscounted=False)
-    scored = {each: candidate for each, (candidate, _) in zip(fitting, found.readings, strict=True)}
-    if others:
-        miscounts = {each: candidate for each, (candidate, _) in zip(others, ask(others, miscounted=True).readings, strict=True)}
-        left = 1 - sum(candidate.probability for candidate in miscounts.values())
-        scored = {each: _scaled(candidate, left) for each, candidate in scored.items()} | miscounts
+    # Readings of the stated length are judged as `restore` judges them. The others need a hole of open length.
+    plain = [
+        each
+        for each in readings
+        if each.written_length == len(each.letters) and place.gap.extent.admits(len(each.letters))
+    ]
+    found, scored = ask(plain, ())
+    if others := [each for each in readings if each not in plain]:
+        _, other_scores = ask(others, tuple(each.written_length for each in others))
+        left = 1 - sum({each.letters: each.probability for each in other_scores.values()}.values())
+        scored = {each: _scaled(candidate, left) for each, candidate in scored.items()} | other_scores
         found = replace(found, candidates=tuple(_scaled(candidate, left) for candidate in found.candidates))
 
     ranked = _ranked(scored)
@@ -78,42 +87,44 @@ def rank(
     )
 
 
-def choose_place(document: Document, number: int | None, traces: Mapping[int, Sequence[Trace]]) -> Place:
-    places = find_places(document, written_entries(document), State(0), traces)
+def _chosen(places: Sequence[Place], number: int | None, source: str) -> Place:
     if number is None and len(places) > 1:
         raise InputError(f"The text has {len(places)} gaps. Say which one the readings are for, as in --gap 1.")
-    for each in (1 if number is None else number, *traces):
-        check_number(each, places)
+    check_number(1 if number is None else number, places)
     place = places[(number or 1) - 1]
     if place.too_long:
         problem = f"this gap is too long to rank readings for. The limit is {LONGEST_FILL} letters."
-        raise NotationError(problem, document.source, place.gap.start)
+        raise NotationError(problem, source, place.gap.start)
     return place
 
 
-def _reading(document: Document, place: Place) -> _Reading:
-    text, entries = document.source, written_entries(document)
-    letters = tuple(document.letter[entries].tolist())
+def _reading(text: str, read: Callable[[str, Language], Document], place: Place) -> _Reading:
+    unreadable = InputError(
+        f"Cannot read “{text}”. Type a reading in {place.language.name} letters, with no gap in it."
+    )
+    try:
+        row = read(text, place.language).written
+    except InputError as error:
+        raise unreadable from error
+    letters = tuple(row.letter.tolist())
     if not letters or min(letters) < FIRST_LETTER:
-        raise InputError(f"The reading “{text}” must consist of {place.language.name} letters, with no gap in it.")
+        raise unreadable
     if len(letters) > LONGEST_FILL:
         raise InputError(f"The reading “{text[:40]}…” is too long. The limit is {LONGEST_FILL} letters.")
-    spelled, extent = place.language.spell(letters), place.gap.extent
-    against = sum((spelled[trace.position - 1 : trace.position] in list(trace.letters)) == trace.exclude for trace in place.gap.traces)
-    wrong_length = None
-    if not extent.admits(len(letters)):
-        wrong_length = f"{len(letters)} letter{'s' * (len(letters) > 1)}, in a hole of {extent}"
-    return _Reading(text, letters, wrong_length, against)
-
-
-def _distinct(readings: Sequence[_Reading]) -> list[_Reading]:
-    if not readings:
-        raise InputError("There is nothing to rank. Give at least one reading.")
-    return list({reading.text: reading for reading in readings}.values())
+    # A word that is wholly expanded stands for a symbol.
+    length = max(1, int(np.count_nonzero(row.state & (State.EXPANDED | State.OMITTED) == 0)))
+    spelled, misfit = dict(enumerate(place.language.spell(letters), 1)), None
+    if not place.gap.extent.admits(length):
+        misfit = f"{Extent.exactly(length)}, in a hole of {place.gap.extent}"
+    elif any((spelled.get(trace.position, "?") in trace.letters) == trace.exclude for trace in place.gap.traces):
+        misfit = "against the traces"
+    return _Reading(text, letters, length, misfit)
 
 
 def _scaled(candidate: Candidate, factor: float) -> Candidate:
-    return replace(candidate, probability=candidate.probability * factor, log_probability=candidate.log_probability + log(factor))
+    return replace(
+        candidate, probability=candidate.probability * factor, log_probability=candidate.log_probability + log(factor)
+    )
 
 
 def _ranked(scored: Mapping[_Reading, Candidate]) -> tuple[RankedReading, ...]:
@@ -135,8 +146,8 @@ def _ranked(scored: Mapping[_Reading, Candidate]) -> tuple[RankedReading, ...]:
             share=float(np.exp(scores[each] - total)),
             rank=place,
             tied=ranks.count(place) > 1,
-            fits=not (each.wrong_length or each.against_traces),
-            misfit=each.wrong_length or ("against the traces" if each.against_traces else None),
+            fits=each.misfit is None,
+            misfit=each.misfit,
             attested=scored[each].attested,
         )
         for each, place in zip(order, ranks, strict=True)

@@ -73,7 +73,15 @@ def _parts(solution: Solution) -> Iterator[_Part]:
             totals[fill] = np.logaddexp(totals[fill], scores[at]) if fill in totals else scores[at]
             wholes.setdefault(fill, solution.fills[at])
         fills = sorted(totals, key=lambda fill: -totals[fill])
-        yield _Part(place, solution, span, letters, fills, np.array([totals[fill] for fill in fills]), [wholes[fill] for fill in fills])
+        yield _Part(
+            place,
+            solution,
+            span,
+            letters,
+            fills,
+            np.array([totals[fill] for fill in fills]),
+            [wholes[fill] for fill in fills],
+        )
 
 
 def _answer(part: _Part, passage: Passage, trusted: Fills, model: Model, top: int) -> Answer:
@@ -90,7 +98,7 @@ def _answer(part: _Part, passage: Passage, trusted: Fills, model: Model, top: in
     def candidate(at: int) -> Candidate:
         fill = part.fills[at]
         opinion = opinions.get(at) or Opinion(part.solution.search.boundaries(part.wholes[at])[part.letters])
-        printed = printer.print(fill, opinion)
+        printed = printer.print(fill, opinion, one_word=mode in EDGES and fill not in part.place.readings)
         return Candidate(
             text=printed.text,
             letters=model.language.spell(fill),

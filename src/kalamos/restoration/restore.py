@@ -9,10 +9,11 @@ from math import log
 from pathlib import Path
 
 from kalamos.model.folder import load_model
-from kalamos.restoration.holes import Place, find_places, written_entries
+from kalamos.restoration.holes import Place, find_places
 from kalamos.restoration.passages import Passage, Row
 from kalamos.restoration.report import Answer, answer
-from kalamos.restoration.results import LIKELY, POSSIBLE, TIE, Restoration, RestoredGap, Review, Verdict
+from kalamos.restoration.results import LIKELY, POSSIBLE, TIE, Restoration, RestoredGap, Review, Standing, Verdict
+from kalamos.text.alphabet import JOINED
 from kalamos.text.document import Document, State, Supplement, Trace
 from kalamos.text.errors import InputError
 from kalamos.version import __version__
@@ -21,7 +22,10 @@ Progress = Callable[[int, int], None]
 
 # Each thread needs about 60 MB.
 MOST_THREADS = 6
-QUOTED = 30
+# Letters quoted on each side of a gap, and as many more as finish a word.
+QUOTED = 16
+# Further down, the search may have missed fills that belong above a reading.
+DEEPEST_RANK = 20
 
 
 def restore(
@@ -36,8 +40,7 @@ def restore(
 ) -> Restoration:
     if top < 1:
         raise InputError(f"Cannot give the top {top} fills. Ask for 1 or more.")
-    entries = written_entries(document)
-    places = find_places(document, entries, hidden, traces)
+    places = find_places(document, hidden, traces)
     for number in (*traces, *(only or ())):
         check_number(number, places)
     wanted = {place.number for place in places} if only is None else set(only)
@@ -45,7 +48,7 @@ def restore(
     names = sorted(load_model(language, folder).name for language in languages)
 
     gaps, proposals = [], []
-    for found in answers(Row(document, entries, places).passages(wanted), folder, top) if wanted else []:
+    for found in answers(Row(document, places).passages(wanted), folder, top) if wanted else []:
         if found.place.number not in wanted:
             continue
         gaps.append(restored_gap(document, found))
@@ -85,6 +88,7 @@ def restored_gap(document: Document, found: Answer) -> RestoredGap:
     gap, source = found.place.gap, document.source
     best = found.candidates[0].probability if found.candidates else 0
     verdict: Verdict = "likely" if best >= LIKELY else "possible" if best >= POSSIBLE else "no idea"
+    start, end = _quoted(document.written, found.place)
     return RestoredGap(
         number=found.place.number,
         start=gap.start,
@@ -93,8 +97,8 @@ def restored_gap(document: Document, found: Answer) -> RestoredGap:
         language=found.place.language.code,
         extent=gap.extent,
         source=source[gap.start : gap.end],
-        before=source[max(0, gap.start - QUOTED) : gap.start],
-        after=source[gap.end : gap.end + QUOTED],
+        before=source[start : gap.start],
+        after=source[gap.end : end],
         verdict="too long" if found.place.too_long else verdict,
         rest="after" if found.site.mode == "next word" else "before" if found.site.mode == "previous word" else None,
         candidates=found.candidates,
@@ -103,10 +107,18 @@ def restored_gap(document: Document, found: Answer) -> RestoredGap:
     )
 
 
+def _quoted(row: Document, place: Place) -> tuple[int, int]:
+    first, last = max(0, place.first - QUOTED), min(len(row.letter), place.last + QUOTED)
+    first = next((at for at in range(first, max(0, first - QUOTED) - 1, -1) if row.boundary[at] != JOINED), first)
+    last = next((at for at in range(last, min(len(row.letter), last + QUOTED) + 1) if row.boundary[at] != JOINED), last)
+    start, end = int(row.start[first]), int(row.end[last - 1])
+    return start - row.source.startswith("[", max(0, start - 1), start), end + row.source.startswith("]", end)
+
+
 def _review(typed: str, found: Answer) -> Review | None:
     if not found.readings:
         return None
     reading, rank = found.readings[0]
     behind = found.candidates[0].log_probability - reading.log_probability
-    standing = "best" if rank == 1 else "tied" if behind < log(TIE) else "behind"
-    return Review(replace(reading, text=typed), rank if rank <= 20 else None, standing)  # type: ignore[arg-type]
+    standing: Standing = "best" if rank == 1 else "tied" if behind < log(TIE) else "behind"
+    return Review(replace(reading, text=typed), rank if rank <= DEEPEST_RANK else None, standing)

@@ -6,8 +6,9 @@ from typing import Literal
 from kalamos.text.document import Extent, Supplement
 
 # A gap's verdict, by the probability of its best fill.
-LIKELY, POSSIBLE = 0.8, 0.25
+LIKELY, POSSIBLE = 0.8, 0.3
 Verdict = Literal["likely", "possible", "no idea", "too long"]
+Standing = Literal["best", "tied", "behind"]
 # Readings whose probabilities are within this factor are tied: such odds are not worth a mention.
 TIE = 3.0
 
@@ -37,8 +38,8 @@ class Review:
 
     reading: Candidate
     rank: int | None
-    """Its place among the fills found; None if the search did not find it."""
-    standing: Literal["best", "tied", "behind"]
+    """Its place among all fills; None if it is not among the best 20."""
+    standing: Standing
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Restoration:
     proposals: tuple[tuple[float, Supplement], ...] = field(default=(), repr=False, metadata={"reported": False})
 
     def supplements(self, threshold: float = LIKELY) -> list[Supplement]:
-        """The best fill of each gap, where it has at least this probability. The editor's letters are never replaced."""
+        """The best fill of each gap, where it has at least this probability. No letter is ever replaced."""
         return [supplement for probability, supplement in self.proposals if probability >= threshold]
 
 

@@ -52,7 +52,7 @@ class Search:
     ) -> None:
         """`masks` (letters, LETTER_IDS) is the network's guess at each lost letter alone; empty unless counted."""
         self._site, self._tree, self._masks, self._recall = site, tree, masks, recall
-        self._weights, self._recall_weights = weights, vector(weights, FILL_WEIGHTS)[FEATURES]
+        self._weights, self.recall_weights = weights, vector(weights, FILL_WEIGHTS)[FEATURES]
         self._ends_text = site.stop == len(passage.text)
         text = passage.text
         self.left = tuple(text[: site.start].whole_end().letter.tolist())
@@ -69,7 +69,9 @@ class Search:
             self._prior = np.where(lengths > 0, 0, -np.inf)
         else:
             self._prior = site.hole.places[0].length_prior()
-        self._lengths = np.flatnonzero(np.isfinite(self._prior) & (lengths <= (LONGEST_EDGE if self._at_edge else LONGEST_FILL)))
+        self._lengths = np.flatnonzero(
+            np.isfinite(self._prior) & (lengths <= (LONGEST_EDGE if self._at_edge else LONGEST_FILL))
+        )
         self._ends = site.mode in ("open", "previous word")
         # The log probability, before any letter is chosen, of what the editor can still see.
         self._given = 0.0
@@ -81,7 +83,10 @@ class Search:
             scores |= dict(zip(new, self._network_scores(new), strict=True))
         fills = list(scores)
         features, lengths = self._features(fills, np.array(list(scores.values()))), [len(fill) for fill in fills]
-        prior = self._prior[lengths] + [0 if self.admits(fill) else np.log(MISREAD) for fill in fills]
+        place = self._site.hole.places[0]
+        written = dict(zip(place.readings, place.written_lengths, strict=False))
+        prior = self._prior[[written.get(fill, len(fill)) for fill in fills]]
+        prior += [0 if self.admits(fill) else np.log(MISREAD) for fill in fills]
         mass = features[:, COLUMN["network"]] - features[:, COLUMN["length_in_training"]] + prior
         expected = self._recall.fit * np.array([(length, len(self.right)) for length in lengths])
         return Pool(
@@ -126,7 +131,7 @@ class Search:
             order = np.argsort(-lead, None, kind="stable")[: max(3 * width, keep + keep // 2)]
             parents, letters = np.divmod(order[np.isfinite(lead.flat[order])], LETTER_IDS)
             lefts = [self.left + beams[parent] for parent in parents]
-            gain = self._recall.features(lefts, [(letter,) for letter in letters]) @ self._recall_weights
+            gain = self._recall.features(lefts, [(letter,) for letter in letters]) @ self.recall_weights
             lead = lead[parents, letters] + gain
             best = np.argsort(-lead, kind="stable")[:keep]
             best = best[(lead[best] > lead.max() - MARGIN) | (keep == POOL)]
@@ -161,7 +166,9 @@ class Search:
 
     def _note_given(self, step: int, before: Floats, after: Floats) -> None:
         """Traces and a shown boundary rule out some of the network's mass. The rest is all that can be explored."""
-        if (step == 0 and self._site.mode != "previous word") or (self._traced and (self._letters[step] != self._letters[-1]).any()):
+        if (step == 0 and self._site.mode != "previous word") or (
+            self._traced and (self._letters[step] != self._letters[-1]).any()
+        ):
             kept = sum_logs(after, None) - sum_logs(before)
             # The beam may have lost the prefixes that suit a trace.
             alone = sum_logs(self._masks[step] + self._letters[step]) if step and len(self._masks) else -np.inf
@@ -172,11 +179,17 @@ class Search:
         counted = self._site.mode == "counted"
         if not self.right or not lengths:
             return []
-        bonus = self._letters[: lengths[-1]][::-1] + 0.4 * self._masks[::-1] if counted else self._letters[[-1] * lengths[-1]]
+        bonus = (
+            self._letters[: lengths[-1]][::-1] + 0.4 * self._masks[::-1]
+            if counted
+            else self._letters[[-1] * lengths[-1]]
+        )
         found = []
-        for fills in self._recall.backwards(self.right, bonus, lengths, BACKWARD_BEAM if counted else BACKWARD_BEAM // 2):
+        for fills in self._recall.backwards(
+            self.right, bonus, lengths, BACKWARD_BEAM if counted else BACKWARD_BEAM // 2
+        ):
             if new := [fill for fill in fills if fill not in known and self.admits(fill)]:
-                recalled = self._recall.features([self.left] * len(new), new, self.right) @ self._recall_weights
+                recalled = self._recall.features([self.left] * len(new), new, self.right) @ self.recall_weights
                 order = np.argsort(-recalled - 0.15 * self._alone(new), kind="stable")
                 found += [new[at] for at in order[: max(2, BACKWARD_FILLS // len(lengths))]]
         return found
@@ -203,14 +216,22 @@ class Search:
         if not fills:
             return []
         totals = self._stop(self._next(fills, self._lengths[-1]))
-        steps = self._tree.steps(fills)
-        return [float(total + sum_logs(each + self._boundaries[: len(each)], 1).sum()) for total, each in zip(totals, steps, strict=True)]
+        for at, (fill, steps) in enumerate(zip(fills, self._tree.steps(fills), strict=True)):
+            # At a broken edge the search stops at one word, but the editor's reading may have several.
+            free = fill in self._site.hole.places[0].readings
+            totals[at] += (
+                sum_logs(steps[0] + self._boundaries[0])
+                + sum_logs(steps[1:] + (0 if free else self._boundaries[1]), 1).sum()
+            )
+        return [float(total) for total in totals]
 
     def _features(self, fills: Sequence[Letters], network: Floats) -> Floats:
         lengths = np.array([len(fill) for fill in fills])
         recalled = self._recall.features([self.left] * len(fills), fills, self.right)
         in_training = self._ends * LENGTH_IN_TRAINING[lengths]
-        return np.column_stack([network, self._alone(fills), recalled, self._word_edges(fills), np.zeros(len(fills)), lengths, in_training])
+        return np.column_stack(
+            [network, self._alone(fills), recalled, self._word_edges(fills), np.zeros(len(fills)), lengths, in_training]
+        )
 
     def _alone(self, fills: Sequence[Letters]) -> Floats:
         if not len(self._masks):

@@ -9,11 +9,11 @@ from kalamos.model.folder import Model
 from kalamos.model.network import Floats
 from kalamos.model.tokens import CONTEXT, FILL_COUNTED, FILL_OPEN, READ_ON
 from kalamos.model.tree import Letters, Tree
-from kalamos.restoration.calibration import COLUMN, DEFAULTS, FILL_WEIGHTS, Evidence, log_probabilities, vector
+from kalamos.restoration.calibration import COLUMN, DEFAULTS, Evidence, log_probabilities
 from kalamos.restoration.neighbours import Link, support
 from kalamos.restoration.passages import EDGES, NEAR, Fills, Passage, Site
 from kalamos.restoration.printing import Opinion, Printer
-from kalamos.restoration.recall import FEATURES, Recall
+from kalamos.restoration.recall import Recall
 from kalamos.restoration.search import SHOWN_BOUNDARY, Search, sum_logs
 from kalamos.text.alphabet import FIRST_LETTER, START, UNKNOWN
 
@@ -66,17 +66,18 @@ def solve(passage: Passage, model: Model) -> list[Solution]:
 
 def _unattested(fills: list[Letters], site: Site, passage: Passage, model: Model) -> list[bool]:
     printer = Printer(passage, (site.start, site.stop), {}, site.mode, model)
-    return [not printer.print(fill, Opinion(np.zeros((0, 3)))).attested for fill in fills]
+    readings, no_opinion = site.hole.places[0].readings, Opinion(np.zeros((0, 3)))
+    return [not printer.print(fill, no_opinion, one_word=fill not in readings).attested for fill in fills]
 
 
 def trusted_fills(solutions: list[Solution]) -> Fills:
     """The best fill of each span of tokens, where it is likely enough and leaves nothing of the hole open."""
-    return {
-        (solution.site.start, solution.site.stop): solution.fills[scores.argmax()]
-        for solution in solutions
-        for scores in [solution.log_probabilities]
-        if scores.max() >= np.log(TRUSTED) and solution.site.mode not in EDGES
-    }
+    trusted = {}
+    for solution in solutions:
+        site, scores = solution.site, solution.log_probabilities
+        if scores.max() >= np.log(TRUSTED) and site.mode not in EDGES:
+            trusted[site.start, site.stop] = solution.fills[scores.argmax()]
+    return trusted
 
 
 def _chains(solutions: list[Solution]) -> Iterator[list[Solution]]:
@@ -84,7 +85,9 @@ def _chains(solutions: list[Solution]) -> Iterator[list[Solution]]:
     for solution in solutions[1:]:
         earlier, later = chain[-1].site, solution.site
         between = later.start - earlier.stop
-        unbroken = between == len(solution.search.left) and earlier.mode != "next word" and later.mode != "previous word"
+        unbroken = (
+            between == len(solution.search.left) and earlier.mode != "next word" and later.mode != "previous word"
+        )
         if between > NEAR or not unbroken:
             yield chain
             chain = []
@@ -96,9 +99,10 @@ def _together(chain: list[Solution], recall: Recall) -> list[Solution]:
     if len(chain) == 1:
         return chain
     links = [
-        Link(each.fills, np.exp(each.log_probabilities), each.search.left, each.search.right, weights[FEATURES])
+        Link(
+            each.fills, np.exp(each.log_probabilities), each.search.left, each.search.right, each.search.recall_weights
+        )
         for each in chain
-        for weights in [vector(each.weights, FILL_WEIGHTS)]
     ]
     return [
         replace(solution, evidence=replace(solution.evidence, neighbours=neighbours))
@@ -118,13 +122,16 @@ def _second_look(solution: Solution, passage: Passage, trusted: Fills, model: Mo
     if shortlisted.sum() < 2 or not len(after):
         return solution
 
-    *left, last = [START, *before.letter[-ONWARD_BEFORE:].tolist()]
+    read: list[int] = [START, *before.letter[-ONWARD_BEFORE:].tolist()]
+    left, last = read[:-1], read[-1]
     cache = None
     if left:
         tokens = (left, UNKNOWN, 0, READ_ON, np.arange(len(left)))
-        cache = model.network.run(tokens, sees=np.tri(len(left), dtype=bool), asked=[0]).cache
+        cache = model.network.run(tokens, sees=np.tri(len(left), dtype=np.bool_), asked=[0]).cache
     fills = [solution.fills[at] for at in np.flatnonzero(shortlisted)]
-    steps = Tree(model.network, cache, READ_ON, len(left), last).steps([(*fill, *after.letter.tolist()) for fill in fills])
+    steps = Tree(model.network, cache, READ_ON, len(left), last).steps(
+        [(*fill, *after.letter.tolist()) for fill in fills]
+    )
     # Where the text shows its word division, a fill has to lead into that too.
     shown = SHOWN_BOUNDARY[after.boundary]
     onward = np.zeros((len(scores), 2))

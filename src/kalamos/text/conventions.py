@@ -33,7 +33,7 @@ class Conventions:
     def of(cls, document: Document, entries: Column, language: Language) -> "Conventions":
         letter = document.letter[entries]
         is_letter = letter >= FIRST_LETTER
-        marks, count = document.marks[entries][is_letter], max(1, np.count_nonzero(is_letter))
+        marks, count = document.marks[entries][is_letter], max(1, int(np.count_nonzero(is_letter)))
         typed = document.source[document.start[entries][0] : document.end[entries][-1]]
         parts = unicodedata.normalize("NFD", typed)
         signs = _signs(language, parts, Mark(int(np.bitwise_or.reduce(marks))))
@@ -53,7 +53,9 @@ class Conventions:
         spaces &= ~line_ends
         if count >= SHORT_PASSAGE and not (spaces & is_letter[1:] & is_letter[:-1]).any():
             spaces[:] = False
-        divided = spaces.any() and count < LONGEST_MEAN_WORD * (np.count_nonzero(document.boundary[entries] >= SPACE) + 1)
+        divided = spaces.any() and count < LONGEST_MEAN_WORD * (
+            np.count_nonzero(document.boundary[entries] >= SPACE) + 1
+        )
         # Only a divided text can be accented, however few its words.
         divided = bool(divided or (marked and language.word_marks and count < SHORT_PASSAGE))
 

@@ -1,7 +1,7 @@
 """The document that every format reads into: the source as given, and a row of letters and gaps."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag
 from functools import cached_property
 from typing import Literal
@@ -9,9 +9,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from kalamos.text.alphabet import FIRST_LETTER, LANGUAGES, Language, Mark
+from kalamos.text.alphabet import FIRST_LETTER, GAP, LANGUAGES, Language, Mark
 
 Column = NDArray[np.integer]
+
+
+def runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """The start and stop of each run of true flags."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 class State(IntFlag):
@@ -35,6 +41,10 @@ class Extent:
     least: int = 1
     most: int | None = None
     estimate: int | None = None
+
+    @classmethod
+    def exactly(cls, length: int) -> "Extent":
+        return cls("exact", length, length)
 
     @classmethod
     def between(cls, least: int, most: int) -> "Extent":
@@ -134,6 +144,16 @@ class Document:
     def language(self) -> Language:
         """The language of most of the letters."""
         return LANGUAGES[np.bincount(self.script, minlength=1).argmax()]
+
+    @cached_property
+    def written(self) -> "Document":
+        """The row as it is meant to be read: without surplus and deleted letters, unless a gap is among those."""
+        cancelled = self.state & (State.SURPLUS | State.DELETED) > 0
+        run = np.cumsum(np.diff(cancelled, prepend=False))
+        kept = np.flatnonzero(~cancelled | np.isin(run, run[cancelled & (self.letter == GAP)]))
+        columns = {name: getattr(self, name)[kept] for name in ("letter", "start", "end", "marks", "state", "script")}
+        # A word that begins with cancelled letters still begins there.
+        return replace(self, boundary=np.maximum.reduceat(self.boundary, np.append(0, kept + 1)), **columns)
 
     def letters(self) -> Iterator[Letter]:
         for i in np.flatnonzero(self.letter >= FIRST_LETTER):

@@ -98,7 +98,9 @@ class Draft:
         """Read the letters. Without a `language`, each word is in the language of its script."""
         script, gaps = self._settle_scripts(language)
         at = np.flatnonzero((self.role > Role.STOP) & (self.role < Role.GAP)).astype(np.int32)
-        letter = self._look_up_by_script([[_letter_id(c, each) for c in self._characters] for each in LANGUAGES], script)
+        letter = self._look_up_by_script(
+            [[_letter_id(c, each) for c in self._characters] for each in LANGUAGES], script
+        )
         letter = np.where(self.role[at] == Role.FOREIGN, OTHER, letter[at]).astype(np.uint8)
         marks, doubtful, end = self._attach_marks(at, script)
         # A breathing on a consonant is one more way to type an apostrophe.

@@ -9,12 +9,22 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from kalamos.evaluation.cases import CONTEXT, UNKNOWN_LENGTH, Case, Loss, Style, Text, held_out, made_up_losses, restoration_cases
+from kalamos.evaluation.cases import (
+    CONTEXT,
+    UNKNOWN_LENGTH,
+    Case,
+    Loss,
+    Style,
+    Text,
+    held_out,
+    made_up_losses,
+    restoration_cases,
+)
 from kalamos.evaluation.restore import in_parallel
 from kalamos.formats import leiden
 from kalamos.model.folder import Calibration, load_model, write_settings
 from kalamos.restoration.calibration import DEFAULTS, FILL_WEIGHTS, IMPOSSIBLE, Evidence, log_probabilities
-from kalamos.restoration.holes import find_places, written_entries
+from kalamos.restoration.holes import find_places
 from kalamos.restoration.passages import Row
 from kalamos.restoration.solve import solve
 from kalamos.text.alphabet import COPTIC, FIRST_LETTER, SPACE, Language, language_of
@@ -67,8 +77,10 @@ def _made_up(texts: Sequence[Text], count: int) -> Iterator[Case]:
         style = Style("unspaced") if random.random() < 0.15 else Style(edges=bool(random.random() < 0.5))
         reach = CONTEXT if random.random() < 0.75 else int(random.integers(10, 60))
         first, last = loss.first, loss.last
-        start, stop, guess = first - reach, last + reach, max(1, last - first + random.integers(-2, 3))
-        sign = {"exact": None, "range": f"[{max(1, guess - 2)}-{guess + 2}]", "about": f"[ca. {guess}]"}.get(kind, UNKNOWN_LENGTH)
+        start, stop, guess = first - reach, last + reach, max(1, last - first + int(random.integers(-2, 3)))
+        sign = {"exact": None, "range": f"[{max(1, guess - 2)}-{guess + 2}]", "about": f"[ca. {guess}]"}.get(
+            kind, UNKNOWN_LENGTH
+        )
         word_starts = np.flatnonzero(text.boundary >= SPACE)
         if kind == "next word":
             stop = last = int(np.append(word_starts[word_starts > first], len(text))[0])
@@ -81,7 +93,11 @@ def _made_up(texts: Sequence[Text], count: int) -> Iterator[Case]:
             losses = [Loss(first, last, sign=sign)]
             other = last + int(random.integers(1, 10))
             size = int(random.integers(1, 6))
-            if random.random() < 0.25 and other + size < min(stop, len(text)) and text.letter[other : other + size].min() >= FIRST_LETTER:
+            if (
+                random.random() < 0.25
+                and other + size < min(stop, len(text))
+                and text.letter[other : other + size].min() >= FIRST_LETTER
+            ):
                 losses.append(Loss(other, other + size))
             yield text.case(losses, style, start, stop)
 
@@ -89,9 +105,8 @@ def _made_up(texts: Sequence[Text], count: int) -> Iterator[Case]:
 def examples(case: Case, code: str, folder: Path) -> list[Example]:
     language = language_of(code)
     document = leiden.read(case.text, language)
-    entries = written_entries(document)
     found = []
-    for passage in Row(document, entries, find_places(document, entries, State(0))).passages(case.truths):
+    for passage in Row(document, find_places(document, State(0), {})).passages(case.truths):
         for solution in solve(passage, load_model(language, folder)):
             numbers = [place.number for place in solution.site.hole.places]
             if solution.site.wanted and all(number in case.truths for number in numbers):
@@ -110,7 +125,9 @@ def fit(group: Sequence[Example]) -> dict[str, float]:
 
     def loss(weights: np.ndarray) -> float:
         fills, miss = log_probabilities(evidence, dict(zip(DEFAULTS, weights, strict=True)))
-        return float(pull @ (weights - start) ** 2 - np.where(truths >= 0, fills[rows, truths], miss).sum()) / len(group)
+        return float(pull @ (weights - start) ** 2 - np.where(truths >= 0, fills[rows, truths], miss).sum()) / len(
+            group
+        )
 
     best = minimize(loss, start, method="BFGS", options={"gtol": 1e-3}).x
     return {name: round(float(weight), 4) for name, weight in zip(DEFAULTS, best, strict=True)}
@@ -126,4 +143,6 @@ def _stacked(holes: Sequence[Evidence]) -> Evidence:
         widths = [(0, most - len(values))] + [(0, 0)] * (values.ndim - 1)
         return np.pad(values, widths, constant_values=IMPOSSIBLE if name == "prior" else 0)
 
-    return Evidence(*(np.stack([padded(getattr(hole, each.name), each.name) for hole in holes]) for each in fields(Evidence)))
+    return Evidence(
+        *(np.stack([padded(getattr(hole, each.name), each.name) for hole in holes]) for each in fields(Evidence))
+    )

@@ -14,7 +14,7 @@ import numpy as np
 from kalamos.model.lexicon import LONGEST_WORD
 from kalamos.model.tokens import mark_ids
 from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, PUNCTUATION, SPACE, Language, Mark
-from kalamos.text.document import Document, State
+from kalamos.text.document import Document
 
 MOST_FORMS = 8
 COLUMNS = ("id", "form", "lemma", "upos", "xpos")
@@ -31,12 +31,14 @@ class WordCounts:
 
     def add(self, document: Document) -> None:
         """Count the whole words of a document. One that touches a gap may be part of a longer word."""
-        kept = document.state & (State.SURPLUS | State.DELETED) == 0
-        letter, marks, boundary = document.letter[kept], document.marks[kept], document.boundary[np.append(kept, True)]
+        row = document.written
+        letter, marks, boundary = row.letter, row.marks, row.boundary
         marked = np.count_nonzero(marks & ~Mark.CAPITAL) > 0.005 * len(letter)
         ids = mark_ids(self.language.code)[marks]
         # A capital after a stop says nothing about the word, and nor do marks that the network has no id for.
-        vague = np.append(0, np.cumsum((ids == 0) | ((boundary[:-1] == PUNCTUATION) & (marks & Mark.CAPITAL > 0)))).tolist()
+        vague = np.append(
+            0, np.cumsum((ids == 0) | ((boundary[:-1] == PUNCTUATION) & (marks & Mark.CAPITAL > 0)))
+        ).tolist()
         letters, signs, before = letter.tobytes(), ids.tobytes(), boundary.tolist()
         for start, end in pairwise([*np.flatnonzero(boundary[:-1] != JOINED).tolist(), len(letters)]):
             word = letters[start:end]

@@ -44,8 +44,8 @@ class Block(nn.Module):
         query, key = _rotate(_norm(query), angles) * self.sharpness, _rotate(_norm(key), angles)
         mixed = functional.scaled_dot_product_attention(query, key, value, attn_mask=sees)
         x = x + self.out(mixed.transpose(0, 1).flatten(1))
-        change: Tensor = self.down(functional.gelu(self.up(_norm(x)), approximate="tanh"))
-        return x + change
+        output: Tensor = x + self.down(functional.gelu(self.up(_norm(x)), approximate="tanh"))
+        return output
 
 
 class LetterNetwork(nn.Module):

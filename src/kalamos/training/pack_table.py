@@ -29,7 +29,7 @@ def _peel(slots: Column, size: int) -> list[tuple[Column, Column]] | None:
     """Take away, round by round, the entries that have a slot to themselves. None if some never do."""
     users, names = np.bincount(slots.ravel(), minlength=size), np.zeros(size, np.int64)
     np.add.at(names, slots.ravel(), np.tile(np.arange(slots.shape[1]), 3))
-    rounds = []
+    rounds: list[tuple[Column, Column]] = []
     while len(alone := np.flatnonzero(users == 1)):
         entries, first = np.unique(names[alone], return_index=True)
         rounds.append((entries, alone[first]))

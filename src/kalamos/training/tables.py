@@ -7,7 +7,6 @@ import numpy as np
 
 from kalamos.evaluation.corpus import documents, kind_of, records
 from kalamos.text.alphabet import COPTIC, PAD, Language
-from kalamos.text.document import State
 from kalamos.training.count_ngrams import count_ngrams
 from kalamos.training.count_words import WordCounts, annotated_groups
 
@@ -25,8 +24,14 @@ class Recipe:
 
 
 RECIPES = {
-    "cop": {"sahidic": Recipe(("sahidic", "akhmimic", "fayyumic"), 0.7, 4, least_count=1), "bohairic": Recipe(("bohairic",), 2, 5)},
-    "grc": {"documents": Recipe(("papyrus", "inscription"), 1.2, 7, least_count=1), "literature": Recipe(("literature",), 22, 14, backward_step=4)},
+    "cop": {
+        "sahidic": Recipe(("sahidic", "akhmimic", "fayyumic"), 0.7, 4, least_count=1),
+        "bohairic": Recipe(("bohairic",), 2, 5),
+    },
+    "grc": {
+        "documents": Recipe(("papyrus", "inscription"), 1.2, 7, least_count=1),
+        "literature": Recipe(("literature",), 22, 14, backward_step=4),
+    },
 }
 
 
@@ -38,9 +43,13 @@ def count_tables(data: Path, language: Language, folder: Path) -> None:
         for record in records(data, language, "text/train" if language is COPTIC else "text/train-core"):
             for document in documents(record, language) if kind_of(record) in recipe.kinds else []:
                 words.add(document)
-                written = document.letter[document.state & (State.SURPLUS | State.DELETED) == 0]
-                rows.append(np.append(written, np.uint8(PAD)))
-        count_ngrams(np.concatenate(rows), folder / f"{register}-forward.npy", least_gain=recipe.forward_gain, least_count=recipe.least_count)
+                rows.append(np.append(document.written.letter, np.uint8(PAD)))
+        count_ngrams(
+            np.concatenate(rows),
+            folder / f"{register}-forward.npy",
+            least_gain=recipe.forward_gain,
+            least_count=recipe.least_count,
+        )
         backward = np.concatenate(rows[:: recipe.backward_step])[::-1]
         count_ngrams(backward, folder / f"{register}-backward.npy", least_gain=recipe.backward_gain)
     if language is COPTIC:

@@ -88,4 +88,4 @@ def _dotted(sign: re.Match[str], illegible: bool) -> Gap:
         length += 3 if one == "…" else 1
         if one.startswith("("):
             traces.append(Trace(length, "".join(re.findall(LETTER, one)), exclude="!" in one))
-    return Gap(*sign.span(), Extent.between(length, length), illegible, tuple(traces))
+    return Gap(*sign.span(), Extent.exactly(length), illegible, tuple(traces))

@@ -3,18 +3,20 @@
 import re
 from dataclasses import dataclass
 
-from kalamos.formats.leiden.gaps import DASH, LETTER
+from kalamos.formats.leiden.gaps import DASH, LETTER, MARK
 from kalamos.text.document import Extent, Gap, Line
 from kalamos.text.draft import Draft, Role
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _LABEL = r"\d{1,6}(?:[/,.:]\d{1,6})?[a-z]?"
 # A dot after the number is part of it only if no other dot follows.
-_LEFT_NUMBER = re.compile(rf" *(?:\(?({_LABEL})(?:\.(?!\.| \.(?: |$))(?:-(?= ))?|[):])?(?: +(?!\u0323)|(?= |$|\[|{LETTER})))?")
+_LEFT_NUMBER = re.compile(
+    rf" *(?!\u0323)(?:\(?({_LABEL})(?:\.(?!\.| \.(?: |$))(?:-(?= ))?|[):])?(?: +(?!\u0323)|(?= |$|\[|{LETTER})))?"
+)
 _RIGHT_NUMBER = re.compile(rf"(?<= )\(?({_LABEL})\)?$")
-_HYPHEN = re.compile(rf"(?<=[^ \-–—\[])[-‐‑\u00ad⸗](?=[\]⟧)}}>⟩]*$)(?<!{DASH}{DASH})")
+_HYPHEN = re.compile(rf"(?<=[^\W\d]|{MARK}|[\]⟧)}}>⟩.…/\0])[-‐‑\u00ad⸗](?=[\]⟧)}}>⟩]*$)")
 _LOST_LINES = re.compile(
-    rf"(?:(?:{DASH} *){{3,}}+|(?:lost|vestig)\.(?:ca\.)?[\d?]+(?:-\d+)?lin)"
+    rf"(?:\[? *(?:{DASH} *){{3,}}+\]?|(?:lost|vestig)\.(?:ca\.)?[\d?]+(?:-\d+)?lin)"
     rf"|(?:{DASH}|[\[( ])*+(?:ca?\. *)?[\d?]+(?:{DASH}\d+)? *lines?(?: (?:lost|missing))?(?:{DASH}|[\]) ])*+"
 )
 _OURS = re.compile(LETTER)

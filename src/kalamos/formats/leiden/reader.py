@@ -105,8 +105,14 @@ def _lacunae(text: str, lines: list[TextLine]) -> Iterator[list[Lacuna]]:
     An unpaired bracket is a broken edge, or a restoration that runs on to a later line, or a slip of the typist.
     """
     brackets = [[b.start() for b in _BRACKET.finditer(text, line.start, line.end)] for line in lines]
-    heads = [text[line.start : at[0]] if at and text[at[0]] == "]" else None for line, at in zip(lines, brackets, strict=True)]
-    tails = [text[at[-1] + 1 : line.end] if at and text[at[-1]] == "[" else None for line, at in zip(lines, brackets, strict=True)]
+    heads = [
+        text[line.start : at[0]] if at and text[at[0]] == "]" else None
+        for line, at in zip(lines, brackets, strict=True)
+    ]
+    tails = [
+        text[at[-1] + 1 : line.end] if at and text[at[-1]] == "[" else None
+        for line, at in zip(lines, brackets, strict=True)
+    ]
     fragment = any(edge is not None and not _OURS.search(edge) for edge in heads + tails)
     closing_line = -1
     for number, (line, places) in enumerate(zip(lines, brackets, strict=True)):
@@ -122,7 +128,9 @@ def _lacunae(text: str, lines: list[TextLine]) -> Iterator[list[Lacuna]]:
             elif at == places[0] and _is_edge(text[line.start : at], fragment, "left"):
                 lacunae.append(Lacuna(line.start, at, broken_left=True))
             else:
-                problem = "this ] closes nothing. Put [ where the loss begins, or [- - - if the line is broken off there."
+                problem = (
+                    "this ] closes nothing. Put [ where the loss begins, or [- - - if the line is broken off there."
+                )
                 raise NotationError(problem, text, at)
         if opened is not None:
             if number >= closing_line and (line.hyphenated or not fragment):
@@ -149,7 +157,9 @@ def _is_edge(content: str, fragment: bool, side: str) -> bool:
 
 
 def _unclosed(text: str, at: int) -> NotationError:
-    return NotationError("this [ is never closed. Put ] where the loss ends, or - - -] if the line breaks off.", text, at)
+    return NotationError(
+        "this [ is never closed. Put ] where the loss ends, or - - -] if the line breaks off.", text, at
+    )
 
 
 def _gaps_in(lacuna: Lacuna, text: str) -> list[Gap]:
@@ -157,8 +167,12 @@ def _gaps_in(lacuna: Lacuna, text: str) -> list[Gap]:
     gaps = list(find_gaps(text, start, end, inside=True, spaced=True))
     if not _OURS.search(text, start, end):
         rest = INSIDE.sub("", text[start:end])
-        if gaps and (len(gaps) > 1 and any(c.isdigit() for c in text[start:end]) and "," in rest or re.search("[a-zA-Z]", rest)):
-            problem = f"cannot read the length in “[{text[start:end][:40]}]”. Write [....], [4], [ca. 4], [4-6] or [- - -]."
+        if gaps and (
+            (len(gaps) > 1 and any(c.isdigit() for c in text[start:end]) and "," in rest) or re.search("[a-zA-Z]", rest)
+        ):
+            problem = (
+                f"cannot read the length in “[{text[start:end][:40]}]”. Write [....], [4], [ca. 4], [4-6] or [- - -]."
+            )
             raise NotationError(problem, text, start - 1)
         if len(gaps) == 1 or lacuna.broken_left or lacuna.broken_right:
             whole = (start - (text[start - 1 : start] == "["), end + (text[end : end + 1] == "]"))
