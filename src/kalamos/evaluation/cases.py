@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -145,15 +146,15 @@ def made_up_cases(texts: Sequence[Text], count: int, style: Style, *, slack: int
     return cases
 
 
-def restoration_cases(data: Path, language: Language, split: str, style: Style, *, context: bool = True) -> list[Case]:
+def restoration_cases(
+    data: Path, language: Language, split: str, style: Style, *, context: bool = True, most: int | None = None
+) -> list[Case]:
     """Editors' restorations. As in Levine et al., underdotted Coptic letters count as lost too.
 
     The restorations in the context are hidden as well, and not scored.
     """
     cases = []
-    for record in records(data, language, "lacunae"):
-        if record["split"] != split:
-            continue
+    for record in islice((each for each in records(data, language, "lacunae") if each["split"] == split), most):
         before, own, after = (
             _balanced(record[part]) if context or part == "text" else "" for part in ("before", "text", "after")
         )

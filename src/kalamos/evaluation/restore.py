@@ -33,7 +33,7 @@ class TestSet:
             return made_up_cases(
                 held_out(data, self.language, split, self.made_up_in), count, self.style, slack=self.slack
             )
-        return restoration_cases(data, self.language, split, self.style, context=self.context)[:count]
+        return restoration_cases(data, self.language, split, self.style, context=self.context, most=count)
 
 
 TEST_SETS = {

@@ -55,6 +55,9 @@ class Lexicon:
                         found.setdefault(len(prefix + host), float(NEW_GROUP + self._chain[key] + self._host[host_key]))
         return found
 
+    def begins_a_word(self, letters: str) -> bool:
+        return any(True for _ in self._trie.iterkeys(letters))
+
     def is_host(self, letters: str) -> bool:
         key = self._trie.get(letters)
         return key is not None and bool(self._host[key] > -np.inf)

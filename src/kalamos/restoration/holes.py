@@ -27,6 +27,8 @@ class Place:
     language: Language
     readings: tuple[Letters, ...] = ()
     """The editor's own letters for it, which are scored whether or not the search finds them."""
+    divisions: tuple[tuple[int, ...], ...] = ()
+    """For each reading, what the editor puts before each letter and after the last."""
     written_lengths: tuple[int, ...] = ()
     """The room that each reading takes. If given, the hole may have been miscounted by as much as they need."""
 
@@ -38,6 +40,9 @@ class Place:
     @property
     def counted(self) -> bool:
         return self.gap.extent.kind == "exact" and not self.too_long and not self.written_lengths
+
+    def division_of(self, fill: Letters) -> tuple[int, ...] | None:
+        return self.divisions[self.readings.index(fill)] if fill in self.readings else None
 
     def length_prior(self) -> Floats:
         """The log probability of each length up to LONGEST_FILL, from what the editor says alone."""
@@ -70,6 +75,10 @@ class Hole:
     def length(self) -> int:
         return sum(place.gap.extent.least for place in self.places)
 
+    @property
+    def traced(self) -> bool:
+        return any(place.gap.traces for place in self.places)
+
     def goes_on_into(self, place: Place) -> bool:
         last = self.places[-1]
         touching = last.last == place.first and last.language is place.language
@@ -97,14 +106,21 @@ def find_places(document: Document, hidden: State, traces: Mapping[int, Sequence
     entries = np.flatnonzero(row.letter == GAP).tolist()
     found = {(at, at + 1): gap for at, gap in zip(entries, row.gaps, strict=True)}
     for first, last in runs((row.state & hidden > 0) & (row.letter >= FIRST_LETTER)):
-        found[first, last] = Gap(int(row.start[first]), int(row.end[last - 1]), Extent.exactly(last - first))
+        start, end = int(row.start[first]), int(row.end[last - 1])
+        # An expansion at either end keeps its parenthesis.
+        start -= row.source.startswith("(", max(0, start - 1), start)
+        end += row.source.startswith(")", end)
+        found[first, last] = Gap(start, end, Extent.exactly(last - first))
     places = []
     for number, (first, last) in enumerate(sorted(found), 1):
         gap, language = found[first, last], LANGUAGES[row.script[first]]
         if given := (*gap.traces, *traces.get(number, ())):
             gap = replace(gap, traces=_checked(given, gap, language, row.source))
-        readings = () if row.letter[first] == GAP else (tuple(row.letter[first:last].tolist()),)
-        places.append(Place(number, first, last, gap, language, readings))
+        place = Place(number, first, last, gap, language)
+        if row.letter[first] != GAP:
+            reading, division = row.letter[first:last].tolist(), row.boundary[first : last + 1].tolist()
+            place = replace(place, readings=(tuple(reading),), divisions=(tuple(division),))
+        places.append(place)
     return places
 
 
@@ -120,7 +136,9 @@ def _checked(traces: Sequence[Trace], gap: Gap, language: Language, source: str)
             )
             raise NotationError(problem, source, gap.start)
         if not 1 <= trace.position <= gap.extent.least:
-            problem = f"this gap ({gap.extent}) need not have a letter {trace.position}. Count its letters from 1."
+            problem = (
+                f"this gap ({gap.extent}) takes traces at letters 1 to {gap.extent.least}, and not at {trace.position}."
+            )
             raise NotationError(problem, source, gap.start)
         named = set(filter(None, letters))
         left = possible.setdefault(trace.position, set(language.alphabet))

@@ -17,6 +17,7 @@ from kalamos.restoration.recall import Recall
 # How many fills of the earlier and of the later hole are tried with each other.
 EARLIER, LATER = 6, 24
 LEAST_PROBABILITY = 0.003
+FULL_WEIGHTS = np.array([1.0, 1.0, 0, 0, 0])
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Link:
     right: Letters
     weights: Floats
     """Of the features that `Recall` gives."""
+    traced: bool
 
 
 def support(chain: Sequence[Link], recall: Recall) -> list[Floats]:
@@ -39,7 +41,7 @@ def support(chain: Sequence[Link], recall: Recall) -> list[Floats]:
     for at in range(1, len(chain)):
         earlier, later = chain[at - 1], chain[at]
         belief = own[at - 1] * forward[-1] / (own[at - 1] @ forward[-1])
-        factors.append(_factors(before, earlier.fills, belief[:-1], later, recall))
+        factors.append(_factors(before, earlier, belief[:-1], later, recall))
         forward.append(belief @ factors[-1])
         best = belief[:-1].argmax()
         before = (before + earlier.fills[best] if belief[best] > 0.5 else ()) + later.left
@@ -50,15 +52,17 @@ def support(chain: Sequence[Link], recall: Recall) -> list[Floats]:
     return [np.log(each[:-1] / each[-1]) for each in map(np.multiply, forward, backward)]
 
 
-def _factors(before: Letters, fills: Sequence[Letters], belief: Floats, later: Link, recall: Recall) -> Floats:
+def _factors(before: Letters, earlier: Link, belief: Floats, later: Link, recall: Recall) -> Floats:
     rows = [row for row in np.argsort(-belief)[:EARLIER] if belief[row] > LEAST_PROBABILITY]
     columns = np.argsort(-later.probabilities)[:LATER]
-    lefts = [later.left, *(before + fills[row] + later.left for row in rows)]
+    lefts = [later.left, *(before + earlier.fills[row] + later.left for row in rows)]
     tried = [later.fills[column] for column in columns]
     features = recall.features([left for left in lefts for _ in tried], tried * len(lefts), later.right)
-    scores = (features @ later.weights).reshape(len(lefts), -1)
+    # The network has allowed for most of what one hole says about the other, but it has not seen any traces.
+    weights = FULL_WEIGHTS if earlier.traced or later.traced else later.weights
+    scores = (features @ weights).reshape(len(lefts), -1)
     gains = np.exp(np.clip(scores[1:] - scores[0], -20, 20))
-    factors = np.ones((len(fills) + 1, len(later.fills) + 1))
+    factors = np.ones((len(earlier.fills) + 1, len(later.fills) + 1))
     # Fills that were not tried are taken to suit a neighbour no better than an unknown one, nor than the middle one.
     factors[rows, :-1] = np.minimum(1, np.median(gains, axis=1, keepdims=True)) if rows else 1
     factors[np.ix_(rows, columns)] = gains

@@ -11,7 +11,7 @@ from kalamos.model.lexicon import LONGEST_WORD
 from kalamos.model.network import Floats
 from kalamos.model.tokens import CONTEXT, MARK_TABLES, mark_ids
 from kalamos.model.tree import Letters
-from kalamos.restoration.passages import HIDDEN_MARKS, Fills, Mode, Passage, Stretch
+from kalamos.restoration.passages import EDGES, HIDDEN_MARKS, Fills, Mode, Passage, Stretch
 from kalamos.text.alphabet import ACCENTS, BREATHINGS, JOINED, OTHER, PUNCTUATION, SPACE, UNKNOWN, Mark
 
 # Letters on each side that the network reads to divide and mark a fill.
@@ -48,7 +48,7 @@ class Printer:
         before, after = self._before, self._after = passage.around(*span, others)
         boundary = self._boundary = SPACE if mode == "previous word" else int(passage.text.boundary[span[0]])
         self._conventions, self._model, self._language = passage.conventions, model, model.language
-        self._lexicon = model.lexicon
+        self._lexicon, self._at_edge = model.lexicon, mode in EDGES
         left, right = before.whole_end()[-WORD_REACH:], after.whole_start()[:WORD_REACH]
         starts, ends = np.flatnonzero(left.boundary >= SPACE), np.flatnonzero(right.boundary >= SPACE)
         # The surviving letters of the words that a fill touches, and whether more of those words may be lost.
@@ -76,10 +76,14 @@ class Printer:
             opinions.append(Opinion(boundaries[own[: len(fill) + followed]], marks[own[: len(fill)]]))
         return opinions
 
-    def print(self, fill: Letters, opinion: Opinion, *, one_word: bool) -> Printed:
+    def print(self, fill: Letters, opinion: Opinion, division: Sequence[int] | None) -> Printed:
+        """`division` is the editor's own, if the fill is theirs."""
         text = self._left + Stretch.of_letters(fill, self._boundary) + self._right
         first, last = len(self._left), len(self._left) + len(fill)
-        if one_word:
+        if division and self._conventions.divided:
+            free = text.boundary[first : last + 1]
+            free[free == UNKNOWN] = np.array(division)[: len(free)][free == UNKNOWN]
+        elif self._at_edge:
             text.boundary[first + 1 : last] = JOINED
         letters = self._language.spell(text.letter.tolist())
         boundary = [*text.boundary.tolist(), self._closing]
@@ -134,7 +138,7 @@ class Printer:
         for number, start in enumerate(may_cut[:-1]):
             words, so_far = self._lexicon.words_starting(letters[start : start + LONGEST_WORD]), best[start][0]
             for end in may_cut[number + 1 :]:
-                broken = (start == 0 and self._open_left) or (end == size and self._open_right)
+                broken = (start == 0 and self._open_left) or (end == size and self._may_go_on(letters[start:]))
                 score = (BROKEN if broken else UNATTESTED) + EACH_LETTER * (end - start)
                 known: bool | None = None if broken else False
                 if end - start in words:
@@ -148,6 +152,9 @@ class Printer:
             cuts.append(start)
             attested.append(known)
         return cuts[::-1], attested[::-1]
+
+    def _may_go_on(self, word: str) -> bool:
+        return self._open_right and (not self._ends_text or self._lexicon.begins_a_word(word))
 
     def _marks(self, word: str, shown: Sequence[int], own: range, opinion: Opinion, following: int) -> list[int]:
         """The marks of a word whose letters at `own` are the fill's. The editor's marks on the others are kept."""

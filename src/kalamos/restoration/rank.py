@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from kalamos.model.folder import load_model
+from kalamos.model.network import Floats
 from kalamos.model.tree import Letters
 from kalamos.restoration.holes import LONGEST_FILL, Place, find_places
 from kalamos.restoration.passages import Row
 from kalamos.restoration.report import Answer
 from kalamos.restoration.restore import answers, check_number, restored_gap
 from kalamos.restoration.results import TIE, Candidate, RankedReading, Ranking
-from kalamos.text.alphabet import FIRST_LETTER, Language
+from kalamos.text.alphabet import FIRST_LETTER, UNKNOWN, Language
 from kalamos.text.document import Document, Extent, State, Trace
 from kalamos.text.errors import InputError, NotationError
 from kalamos.version import __version__
@@ -28,6 +29,7 @@ OWN_FILLS = 5
 class _Reading:
     text: str
     letters: Letters
+    division: tuple[int, ...]
     written_length: int
     """Without its expansions."""
     misfit: str | None
@@ -51,29 +53,35 @@ def rank(
     place = _chosen(places, gap, document.source)
     readings = [_reading(text, read, place) for text in dict.fromkeys(texts)]
 
-    def ask(asked: Sequence[_Reading], written_lengths: tuple[int, ...]) -> tuple[Answer, dict[_Reading, Candidate]]:
-        changed = replace(place, readings=tuple(each.letters for each in asked), written_lengths=written_lengths)
+    # The model judges letters. Of readings with the same ones, it is asked for that which best fits the hole.
+    room = replace(place, written_lengths=tuple(each.written_length for each in readings)).length_prior()
+    by_fit = sorted(readings, key=lambda each: (room[each.written_length], each.written_length))
+    distinct = list({each.letters: each for each in by_fit}.values())
+
+    def ask(asked: Sequence[_Reading], written_lengths: tuple[int, ...]) -> tuple[Answer, dict[Letters, Candidate]]:
+        letters, divisions = tuple(each.letters for each in asked), tuple(each.division for each in asked)
+        changed = replace(place, readings=letters, divisions=divisions, written_lengths=written_lengths)
         row = Row(document, [changed if each is place else each for each in places])
         found = next(each for each in answers(row.passages({place.number}), folder, OWN_FILLS) if each.place is changed)
         if not found.candidates:
             problem = "no text adjoins this gap, so there is nothing to rank by. Give its length, or text beside it."
             raise NotationError(problem, document.source, place.gap.start)
-        return found, {each: candidate for each, (candidate, _) in zip(asked, found.readings, strict=True)}
+        return found, {each: candidate for each, (candidate, _) in zip(letters, found.readings, strict=True)}
 
     # Readings of the stated length are judged as `restore` judges them. The others need a hole of open length.
     plain = [
         each
-        for each in readings
+        for each in distinct
         if each.written_length == len(each.letters) and place.gap.extent.admits(len(each.letters))
     ]
     found, scored = ask(plain, ())
-    if others := [each for each in readings if each not in plain]:
+    if others := [each for each in distinct if each not in plain]:
         _, other_scores = ask(others, tuple(each.written_length for each in others))
-        left = 1 - sum({each.letters: each.probability for each in other_scores.values()}.values())
+        left = 1 - sum(each.probability for each in other_scores.values())
         scored = {each: _scaled(candidate, left) for each, candidate in scored.items()} | other_scores
         found = replace(found, candidates=tuple(_scaled(candidate, left) for candidate in found.candidates))
 
-    ranked = _ranked(scored)
+    ranked = _ranked(readings, scored, room)
     total = sum(each.probability for each in ranked)
     return Ranking(
         gap=restored_gap(document, replace(found, readings=())),
@@ -118,7 +126,7 @@ def _reading(text: str, read: Callable[[str, Language], Document], place: Place)
         misfit = f"{Extent.exactly(length)}, in a hole of {place.gap.extent}"
     elif any((spelled.get(trace.position, "?") in trace.letters) == trace.exclude for trace in place.gap.traces):
         misfit = "against the traces"
-    return _Reading(text, letters, length, misfit)
+    return _Reading(text, letters, (UNKNOWN, *row.boundary[1:-1].tolist(), UNKNOWN), length, misfit)
 
 
 def _scaled(candidate: Candidate, factor: float) -> Candidate:
@@ -127,10 +135,14 @@ def _scaled(candidate: Candidate, factor: float) -> Candidate:
     )
 
 
-def _ranked(scored: Mapping[_Reading, Candidate]) -> tuple[RankedReading, ...]:
-    """The model judges letters, so readings that differ only in accents or division share one probability."""
-    alike = [each.letters for each in scored]
-    scores = {each: candidate.log_probability - log(alike.count(each.letters)) for each, candidate in scored.items()}
+def _ranked(
+    readings: Sequence[_Reading], scored: Mapping[Letters, Candidate], room: Floats
+) -> tuple[RankedReading, ...]:
+    """Readings with the same letters share their probability, by how well each fits the hole."""
+    scores = {}
+    for each in readings:
+        alike = np.logaddexp.reduce([room[other.written_length] for other in readings if other.letters == each.letters])
+        scores[each] = float(scored[each.letters].log_probability + room[each.written_length] - alike)
     order = sorted(scores, key=lambda each: -scores[each])
     ranks: list[int] = []
     for at, each in enumerate(order):
@@ -140,7 +152,7 @@ def _ranked(scored: Mapping[_Reading, Candidate]) -> tuple[RankedReading, ...]:
     return tuple(
         RankedReading(
             text=each.text,
-            letters=scored[each].letters,
+            letters=scored[each.letters].letters,
             probability=float(np.exp(scores[each])),
             log_probability=scores[each],
             share=float(np.exp(scores[each] - total)),
@@ -148,7 +160,7 @@ def _ranked(scored: Mapping[_Reading, Candidate]) -> tuple[RankedReading, ...]:
             tied=ranks.count(place) > 1,
             fits=each.misfit is None,
             misfit=each.misfit,
-            attested=scored[each].attested,
+            attested=scored[each.letters].attested,
         )
         for each, place in zip(order, ranks, strict=True)
     )

@@ -98,7 +98,7 @@ def _answer(part: _Part, passage: Passage, trusted: Fills, model: Model, top: in
     def candidate(at: int) -> Candidate:
         fill = part.fills[at]
         opinion = opinions.get(at) or Opinion(part.solution.search.boundaries(part.wholes[at])[part.letters])
-        printed = printer.print(fill, opinion, one_word=mode in EDGES and fill not in part.place.readings)
+        printed = printer.print(fill, opinion, part.place.division_of(fill))
         return Candidate(
             text=printed.text,
             letters=model.language.spell(fill),

@@ -58,7 +58,7 @@ class Search:
         self.left = tuple(text[: site.start].whole_end().letter.tolist())
         self.right = tuple(text[site.stop :].whole_start().letter[:FOLLOWING].tolist())
         self._letters = site.hole.admitted_letters()
-        self._traced = any(place.gap.traces for place in site.hole.places)
+        self._traced = site.hole.traced
         self._at_edge = site.mode in EDGES
         first = SPACE if site.mode == "previous word" else text.boundary[site.start]
         self._boundaries = SHOWN_BOUNDARY[[first, *[JOINED if self._at_edge else UNKNOWN] * LONGEST_FILL]]

@@ -66,8 +66,8 @@ def solve(passage: Passage, model: Model) -> list[Solution]:
 
 def _unattested(fills: list[Letters], site: Site, passage: Passage, model: Model) -> list[bool]:
     printer = Printer(passage, (site.start, site.stop), {}, site.mode, model)
-    readings, no_opinion = site.hole.places[0].readings, Opinion(np.zeros((0, 3)))
-    return [not printer.print(fill, no_opinion, one_word=fill not in readings).attested for fill in fills]
+    place, no_opinion = site.hole.places[0], Opinion(np.zeros((0, 3)))
+    return [not printer.print(fill, no_opinion, place.division_of(fill)).attested for fill in fills]
 
 
 def trusted_fills(solutions: list[Solution]) -> Fills:
@@ -100,7 +100,12 @@ def _together(chain: list[Solution], recall: Recall) -> list[Solution]:
         return chain
     links = [
         Link(
-            each.fills, np.exp(each.log_probabilities), each.search.left, each.search.right, each.search.recall_weights
+            each.fills,
+            np.exp(each.log_probabilities),
+            each.search.left,
+            each.search.right,
+            each.search.recall_weights,
+            each.site.hole.traced,
         )
         for each in chain
     ]

@@ -77,7 +77,7 @@ COPTIC = Language(
     },
     doubles={
         **_pairs("αβγδεϛζηθικλμνξοπρσςϲτυφχψω", "ⲁⲃⲅⲇⲉⲋⲍⲏⲑⲓⲕⲗⲙⲛⲝⲟⲡⲣⲥⲥⲥⲧⲩⲫⲭⲯⲱ"),
-        **_pairs("ABEZHIKMNOPCTYXaeikopcyx", "ⲁⲃⲉⲍⲏⲓⲕⲙⲛⲟⲣⲥⲧⲩⲭⲁⲉⲓⲕⲟⲣⲥⲩⲭ"),
+        **_pairs("ABEZHIKMNOPCTYXaeikopcyxq", "ⲁⲃⲉⲍⲏⲓⲕⲙⲛⲟⲣⲥⲧⲩⲭⲁⲉⲓⲕⲟⲣⲥⲩⲭϥ"),
         "\u2cef": "ⲛ",
     },
     hyphenates=False,
@@ -100,7 +100,7 @@ GREEK = Language(
         **dict.fromkeys("’ʼ'᾽᾿", Mark.ELISION),
     },
     doubles={
-        **_pairs("ςϲϐϑϕϙϵϰϱµ", "σσβθφϟεκρμ"),
+        **_pairs("ςϲϐϑϕϙϵϰϱµ\u2206\u2211\u220f\u2126", "σσβθφϟεκρμδσπω"),
         **_pairs("ABEZHIKMNOPCTYXaeikopcuvyx", "αβεζηικμνορστυχαεικορσυνυχ"),
     },
     hyphenates=True,

@@ -13,6 +13,7 @@ LONGEST_MEAN_WORD = 14
 # Below this many letters, a passage may have no space between two surviving words by chance.
 SHORT_PASSAGE = 20
 SPANNING = "\ufe24\ufe25\ufe26\u035e"
+_JOINED_STROKES = {(False, True): "\ufe24", (True, True): "\ufe26", (True, False): "\ufe25"}
 _OXIA = str.maketrans("άέήίόύώΐΰ", "\u1f71\u1f73\u1f75\u1f77\u1f79\u1f7b\u1f7d\u1fd3\u1fe3")
 
 
@@ -28,6 +29,8 @@ class Conventions:
     variants: dict[int, int]
     """The passage's own letter shapes, as a table for `str.translate`."""
     composed: bool
+    joins_strokes: bool
+    """Whether a stroke over several letters is typed as one line."""
 
     @classmethod
     def of(cls, document: Document, entries: Column, language: Language) -> "Conventions":
@@ -64,7 +67,16 @@ class Conventions:
             variants |= str.maketrans("σςΣ", "ϲϲϹ")
         if any(chr(point) in typed for point in _OXIA.values()):
             variants |= _OXIA
-        return cls(language, divided, bool(marked), signs, bool(upper), variants, composed=parts != typed or not marked)
+        return cls(
+            language,
+            divided,
+            bool(marked),
+            signs,
+            bool(upper),
+            variants,
+            composed=parts != typed or not marked,
+            joins_strokes=Mark.STROKE in signs and "\ufe24" in typed,
+        )
 
     def print_word(self, letters: str, marks: Sequence[int], *, ends: bool) -> list[str]:
         """Each letter of a word, or of its part in a gap, with its marks."""
@@ -76,6 +88,13 @@ class Conventions:
             if self.upper or (bits & Mark.CAPITAL.value and Mark.CAPITAL in self.signs):
                 letter = letter.upper()
             text = letter + "".join(sign for mark, sign in signs if bits & mark)
+            if self.joins_strokes and bits & Mark.STROKE.value:
+                left, right = (
+                    any(other & Mark.STROKE for other in side) for side in (marks[: at - 1][-1:], marks[at : at + 1])
+                )
+                text = text.replace(
+                    self.signs[Mark.STROKE], _JOINED_STROKES.get((left, right), self.signs[Mark.STROKE])
+                )
             printed.append(unicodedata.normalize("NFC" if self.composed else "NFD", text).translate(self.variants))
         return printed
 

@@ -30,6 +30,7 @@ from kalamos.text.document import Column, Document, Gap, Line, State
 from kalamos.text.errors import InputError
 
 STOPS = ".,;:·\u0387\u037e!?⸱‧∙•⋅⳾⳹⳼⳺⳻⁛⁘⁖⁞჻—–÷ⲻ"
+WORD_HYPHENS = "\x1e\x1f"
 GREEK_CONSONANTS = GREEK.ids("βγδζθκλμνξπστφχψ")
 
 
@@ -52,11 +53,15 @@ class Role(IntEnum):
 def role_of(character: str) -> Role:
     if character in STOPS:
         return Role.STOP
+    if character in WORD_HYPHENS:
+        return Role.SIGN
     if character.isspace() or character.isdecimal():
         return Role.SPACE
+    if character in GREEK.doubles and not character.isascii():
+        return Role.GREEK
     if character != "\u2cef" and unicodedata.category(character) not in ("Lu", "Ll", "Lt", "Lo"):
         return Role.SIGN
-    name = unicodedata.name(character, "").replace("MICRO", "GREEK")
+    name = unicodedata.name(character, "")
     return next((role for role in (Role.COPTIC, Role.GREEK, Role.LATIN) if role.name in name), Role.FOREIGN)
 
 
@@ -172,6 +177,9 @@ class Draft:
         # Nobody knows whether a word ends at the edge of a gap, unless they say so with a space or a hyphen.
         at_gap = np.append(is_gap, False) | np.append(False, is_gap)
         boundary[at_gap & ((between == Role.SIGN) | (between == Role.LINE_BREAK))] = UNKNOWN
+        # An expansion that follows a gap directly is of the word in the gap.
+        expands = (self.state[at] & State.EXPANDED > 0) & ~is_gap
+        boundary[:-1][expands & (between[:-1] == Role.SIGN)] = JOINED
         if Role.HYPHEN not in between:
             hyphenates = np.array([each.hyphenates for each in LANGUAGES])[script]
             boundary[:-1][(between[:-1] == Role.LINE_BREAK) & ~hyphenates] = UNKNOWN

@@ -17,16 +17,16 @@ def count_ngrams(letters: Column, path: Path, *, least_gain: float, least_count:
     Whatever is not a letter divides texts: no n-gram runs across it.
     """
     letters = np.concatenate([np.zeros(HISTORY, np.uint8), letters])
-    places: Column = np.flatnonzero(letters >= FIRST_LETTER).astype(np.int32)
+    places = np.flatnonzero(letters >= FIRST_LETTER).astype(np.int32)
     reach = run_lengths(letters)
 
     # From the top down, an n-gram is counted once for each longer one that it ends.
     levels = []
-    frequency: Column = np.ones(len(places), np.int32)
+    frequency = np.ones(len(places), np.int32)
     for order in reversed(ORDERS):
-        _, first, parent = np.unique(run_hashes(letters, places, order), return_index=True, return_inverse=True)
-        places, frequency = places[first], np.bincount(parent, frequency).astype(np.int32)
-        levels.append((order, places, np.bincount(parent).astype(np.int32), frequency, parent.astype(np.int32)))
+        _, first, suffix = np.unique(run_hashes(letters, places, order), return_index=True, return_inverse=True)
+        places, frequency = places[first], np.bincount(suffix, frequency).astype(np.int32)
+        levels.append((order, places, np.bincount(suffix).astype(np.int32), frequency, suffix.astype(np.int32)))
 
     keys, values = [], []
     lower = np.full(len(places), np.exp(UNIFORM))

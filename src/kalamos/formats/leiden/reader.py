@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kalamos.formats.leiden.gaps import INSIDE, LETTER, find_gaps
+from kalamos.formats.leiden.gaps import LETTER, gaps_inside, gaps_outside, has_letters
 from kalamos.formats.leiden.lines import TextLine, read_lines
 from kalamos.text.alphabet import Language
 from kalamos.text.document import Document, Extent, Gap, State
@@ -61,11 +61,11 @@ def read(source: str, language: Language | None = None) -> Document:
     for line, lacunae in zip(lines, _lacunae(text, lines), strict=True):
         spaced, at = " " in text[line.start : line.end], line.start
         for lacuna in lacunae:
-            draft.gaps += find_gaps(text, at, lacuna.start, inside=False, spaced=spaced)
-            draft.gaps += _gaps_in(lacuna, text)
+            draft.gaps += gaps_outside(text, at, lacuna.start, spaced=spaced)
+            draft.gaps += _gaps_in(lacuna, text, line.hyphen)
             draft.state[lacuna.start : lacuna.end] |= State.RESTORED.value
             at = lacuna.end
-        draft.gaps += find_gaps(text, at, line.end, inside=False, spaced=spaced)
+        draft.gaps += gaps_outside(text, at, line.end, spaced=spaced)
     return draft.finish(language)
 
 
@@ -133,14 +133,14 @@ def _lacunae(text: str, lines: list[TextLine]) -> Iterator[list[Lacuna]]:
                 )
                 raise NotationError(problem, text, at)
         if opened is not None:
-            if number >= closing_line and (line.hyphenated or not fragment):
+            if number >= closing_line and (line.hyphen is not None or not fragment):
                 later = range(number + 1, min(number + MOST_LINES_IN_BRACKETS, len(lines)))
                 following = next((n for n in later if brackets[n]), number)
                 closing_line = following if heads[following] is not None else number
             broken = number >= closing_line
             if broken and not _is_edge(text[opened : line.end], fragment, "right"):
                 raise _unclosed(text, opened - 1)
-            lacunae.append(Lacuna(opened, line.end, broken_right=broken and not line.hyphenated))
+            lacunae.append(Lacuna(opened, line.end, broken_right=broken and line.hyphen is None))
         yield lacunae
 
 
@@ -162,27 +162,25 @@ def _unclosed(text: str, at: int) -> NotationError:
     )
 
 
-def _gaps_in(lacuna: Lacuna, text: str) -> list[Gap]:
+def _gaps_in(lacuna: Lacuna, text: str, hyphen: int | None) -> list[Gap]:
     start, end = lacuna.start, lacuna.end
-    gaps = list(find_gaps(text, start, end, inside=True, spaced=True))
-    if not _OURS.search(text, start, end):
-        rest = INSIDE.sub("", text[start:end])
-        if gaps and (
-            (len(gaps) > 1 and any(c.isdigit() for c in text[start:end]) and "," in rest) or re.search("[a-zA-Z]", rest)
-        ):
-            problem = (
-                f"cannot read the length in “[{text[start:end][:40]}]”. Write [....], [4], [ca. 4], [4-6] or [- - -]."
-            )
-            raise NotationError(problem, text, start - 1)
-        if len(gaps) == 1 or lacuna.broken_left or lacuna.broken_right:
-            whole = (start - (text[start - 1 : start] == "["), end + (text[end : end + 1] == "]"))
-            if lacuna.broken_left or lacuna.broken_right:
-                return [Gap(*whole, Extent("unknown"))]
-            return [replace(gaps[0], start=whole[0], end=whole[1])]
+    if hyphen is not None and start < hyphen == end - 1:
+        end = hyphen
+    gaps = gaps_inside(text, start, end)
+    broken = lacuna.broken_left or lacuna.broken_right
+
+    def at_margin(stated: list[Gap], first: int, last: int) -> Gap:
+        # Dots at a broken edge say only that there is room for them.
+        counted = len(stated) == 1 and re.search(r"\d", text[first:last])
+        return Gap(first, last, stated[0].extent if counted else Extent("unknown"))
+
+    if not has_letters(text, start, end) and (len(gaps) == 1 or broken):
+        first, last = start - text.startswith("[", max(0, start - 1), start), end + text.startswith("]", end)
+        return [at_margin(gaps, first, last) if broken else replace(gaps[0], start=first, end=last)]
     if lacuna.broken_left:
-        stated = gaps.pop(0).end if gaps and not _OURS.search(text, start, gaps[0].start) else start
-        gaps.insert(0, Gap(start, stated, Extent("unknown")))
+        stated = [gaps.pop(0)] if gaps and not has_letters(text, start, gaps[0].start) else []
+        gaps.insert(0, at_margin(stated, start, stated[0].end if stated else start))
     if lacuna.broken_right:
-        stated = gaps.pop().start if gaps and not _OURS.search(text, gaps[-1].end, end) else end
-        gaps.append(Gap(stated, end, Extent("unknown")))
+        stated = [gaps.pop()] if gaps and not has_letters(text, gaps[-1].end, end) else []
+        gaps.append(at_margin(stated, stated[0].start if stated else end, end))
     return gaps

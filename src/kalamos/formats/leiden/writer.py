@@ -11,25 +11,30 @@ def write(document: Document, supplements: Iterable[Supplement] = ()) -> str:
     pieces, at = [], 0
     for supplement in sorted(supplements, key=lambda each: each.gap.start):
         gap = supplement.gap
-        pieces += [document.source[at : gap.start], _filled(document.source[gap.start : gap.end], supplement)]
+        before, after = document.source[max(0, gap.start - 1) : gap.start], document.source[gap.end : gap.end + 1]
+        # No space is needed at the edge of a line.
+        opening = " " * (supplement.text.startswith(" ") and bool(before.strip()))
+        closing = " " * (supplement.text.endswith(" ") and bool(after.strip()))
+        pieces += [
+            document.source[at : gap.start],
+            opening,
+            _filled(document.source[gap.start : gap.end], supplement),
+            closing,
+        ]
         at = gap.end
     return "".join(pieces) + document.source[at:]
 
 
 def _filled(sign: str, supplement: Supplement) -> str:
-    words = supplement.text.strip()
-    before, after = " " * supplement.text.startswith(" "), " " * supplement.text.endswith(" ")
+    words = _underdotted(supplement.text.strip()) if supplement.gap.illegible else supplement.text.strip()
     opener, closer = "[" * sign.startswith("["), "]" * sign.endswith("]")
     rest = sign[len(opener) : len(sign) - len(closer)].strip()
-    if supplement.gap.illegible:
-        words = _underdotted(words)
-    elif opener and closer and not rest:
-        rest = "- - -"
+    # A bare edge with letters in its bracket would no longer show that the loss goes on.
     if supplement.rest == "after":
-        words, after = f"{words} {rest}".rstrip(), ""
-    elif supplement.rest == "before":
-        words, before = f"{rest} {words}".lstrip(), ""
-    return before + opener + words + closer + after
+        return f"{opener}{words} {rest}{closer}" if rest else f"{opener}{words} - - -]"
+    if supplement.rest == "before":
+        return f"{opener}{rest} {words}{closer}" if rest else f"[- - - {words}{closer}"
+    return opener + words + closer
 
 
 def _underdotted(words: str) -> str:

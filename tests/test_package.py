@@ -1,0 +1,50 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+from texts import ISAIAH, ROOT
+
+SOURCE = ROOT / "src/kalamos"
+
+
+def imports(path):
+    nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+    plain = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return plain + [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+
+
+@pytest.mark.parametrize(
+    ("module", "importers"),
+    [
+        ("torch", {"training"}),
+        ("onnxruntime", {"model"}),
+        ("kalamos.formats", {"formats", "api.py", "cli", "evaluation", "training"}),
+        ("kalamos.model", {"model", "restoration", "cli", "evaluation", "training"}),
+    ],
+)
+def test_who_imports_what(module, importers):
+    paths = [path for path in SOURCE.rglob("*.py") if any(name.startswith(module) for name in imports(path))]
+    assert {path.relative_to(SOURCE).parts[0] for path in paths} == importers
+
+
+def test_the_wheel_restores_offline_and_without_the_extras(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    [wheel] = tmp_path.glob("*.whl")
+    subprocess.run([sys.executable, "-m", "zipfile", "-e", wheel, tmp_path / "site"], check=True)
+    program = f"""
+import sys
+sys.path.insert(0, "site")
+sys.modules.update(dict.fromkeys(["torch", "onnx", "scipy", "matplotlib", "conllu", "safetensors"]))
+def offline(event, arguments):
+    assert not event.startswith("socket."), event
+sys.addaudithook(offline)
+import kalamos.cli.main
+assert "site" in kalamos.__file__.replace("site-packages", "")
+sys.argv = ["kalamos", "restore", "--text", {ISAIAH.format("[.....]") + " καὶ ὁ λό[...] ἦν"!a}]
+kalamos.cli.main.main()
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, check=True)
+    assert "ϯ[ⲛⲁⲃⲱⲕ]" in done.stdout.decode()
+    assert "λό[γος]" in done.stdout.decode()
+    assert (tmp_path / "site/kalamos/weights/MODEL_CARD.md").is_file()
