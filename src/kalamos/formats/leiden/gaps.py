@@ -89,7 +89,8 @@ def _check_all_is_read(text: str, start: int, end: int, gaps: list[Gap]) -> None
     if has_letters(text, start, end):
         return
     edges = [start, *(edge for gap in gaps for edge in (gap.start, gap.end)), end]
-    rest = "".join(text[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True)).strip(" ?\0\1()")
+    unread = "".join(text[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True))
+    rest = re.sub(MARK, "", unread).strip(" ?\0\1()")
     is_note = re.fullmatch(r"[A-Za-z ]+", rest) and not re.fullmatch("[xX ]{2,}", rest)
     if gaps:
         sound = not rest.strip(",;:·\u0387’") and (len(gaps) == 1 or not re.search(r"\d", content))
