@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import os
-import pty
 import re
 import shlex
 import shutil
@@ -128,7 +127,7 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
 
 
 def test_a_terminal_gets_a_progress_bar():
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     text = f" {DATE * 5} ".join([JOHN_DAMAGED] * 8)
     subprocess.run(
         [COMMAND, "restore", "--text", text],

@@ -41,11 +41,22 @@ def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
     own = gap.review.reading.letters if gap.review else None
     if gap.review and all(each.letters != own for each in gap.candidates):
         fills.append((gap.review.rank, gap.review.reading))
-    return [
-        [rank, each.text, each.letters, each.words, each.probability, confidence, each.attested, each.letters == own]
-        for rank, each in fills
-        for confidence in [" ".join(f"{value:.3f}" for value in each.confidence)]
-    ] or [[None] * 8]
+    rows: list[list[Cell]] = []
+    for rank, each in fills:
+        confidence = " ".join(f"{value:.3f}" for value in each.confidence)
+        rows.append(
+            [
+                rank,
+                each.text,
+                each.letters,
+                each.words,
+                each.probability,
+                confidence,
+                each.attested,
+                each.letters == own,
+            ]
+        )
+    return rows or [[None] * 8]
 
 
 def ranking_as_csv(name: str | None, result: Ranking) -> str:

@@ -15,6 +15,7 @@ from kalamos.text.alphabet import LETTER_IDS
 Floats = NDArray[np.floating]
 Cache = list[Floats]
 UNSEEN = np.float32(-1e4)
+sum_logs = np.logaddexp.reduce
 
 
 def log_softmax(logits: Floats) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from kalamos.model.network import Floats, log_softmax
+from kalamos.model.network import Floats, log_softmax, sum_logs
 
 # What counts for a fill, each with the weight from which the fit starts.
 FILL_WEIGHTS = {
@@ -77,7 +77,7 @@ def log_probabilities(evidence: Evidence, weights: Mapping[str, float]) -> tuple
     onward, after, first_look = vector(weights, ONWARD_WEIGHTS)
     outside = np.where(evidence.shortlisted, 0, 10 * IMPOSSIBLE)
     second = log_softmax((1 + first_look) * shares + sharpness * (evidence.onward @ [onward, after]) + outside)
-    shortlist = np.logaddexp.reduce(shares + outside, -1, keepdims=True)
+    shortlist = sum_logs(shares + outside, -1, keepdims=True)
     shares = np.where(evidence.shortlisted, shortlist + second, shares)
 
     signs = [

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from kalamos.model.folder import Model
 from kalamos.model.lexicon import LONGEST_WORD
-from kalamos.model.network import Floats
-from kalamos.model.tokens import CONTEXT, MARK_TABLES, mark_ids
+from kalamos.model.network import Floats, sum_logs
+from kalamos.model.tokens import CONTEXT
 from kalamos.model.tree import Letters
-from kalamos.restoration.passages import EDGES, HIDDEN_MARKS, Fills, Mode, Passage, Stretch
-from kalamos.text.alphabet import ACCENTS, BREATHINGS, JOINED, OTHER, PUNCTUATION, SPACE, UNKNOWN, Mark
+from kalamos.restoration.marking import mark_word
+from kalamos.restoration.passages import EDGES, Fills, Mode, Passage, Stretch
+from kalamos.text.alphabet import JOINED, OTHER, PUNCTUATION, SPACE, UNKNOWN
 
 # Letters on each side that the network reads to divide and mark a fill.
 MARKING_REACH = 13
@@ -21,7 +21,7 @@ WORD_REACH = 16
 # Log probabilities of a word that is not in the list, and of a piece of a word that runs into another gap.
 UNATTESTED, BROKEN, EACH_LETTER = -11.0, -3.0, -1.7
 SHORTEST_HOST = 4
-FORM_WEIGHT, WORD_WEIGHT = 0.6, 0.6
+WORD_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,14 @@ class Opinion:
 
     boundaries: Floats
     marks: Floats | None = None
+
+
+@dataclass(frozen=True)
+class _Word:
+    start: int
+    end: int
+    attested: bool | None
+    """None if part of it may be lost."""
 
 
 class Printer:
@@ -89,49 +97,39 @@ class Printer:
         boundary = [*text.boundary.tolist(), self._closing]
         odds = np.zeros(len(letters) + 1)
         odds[first : first + len(opinion.boundaries)] = (
-            np.logaddexp.reduce(opinion.boundaries[:, 1:], 1) - opinion.boundaries[:, 0]
+            sum_logs(opinion.boundaries[:, 1:], 1) - opinion.boundaries[:, 0]
         )
-        cuts, attested = self._divide(letters, boundary, odds.tolist())
 
-        divided, printed, sound = self._conventions.divided, [], True
-        touched = [
-            (word, known)
-            for word, known in zip(pairwise(cuts), attested, strict=True)
-            if word[0] < last and word[1] > first
+        # The words that the fill is part of.
+        words = [
+            word for word in self._divide(letters, boundary, odds.tolist()) if word.start < last and word.end > first
         ]
-        for (start, end), known in touched:
-            # A fill that is a word in its own right is not to blame for the proclitics that survive before it.
-            own_word = min(end, last) - first >= SHORTEST_HOST and self._lexicon.is_host(
-                letters[max(start, first) : end]
-            )
-            sound &= known is not False or (start < first and own_word)
-            whole = end < len(letters) or not self._open_right or (self._ends_text and known is True)
-            marks = self._marks(
-                letters[start:end],
-                text.marks[start:end].tolist(),
-                range(first - start, last - start),
-                opinion,
-                boundary[end],
-            )
-            word = self._conventions.print_word(letters[start:end], marks, ends=divided and whole)
-            printed += [" " * (divided and at == 0) + letter for at, letter in enumerate(word)]
-        offset = touched[0][0][0]
-        head, own, tail = (
-            "".join(part)
-            for part in (printed[: first - offset], printed[first - offset : last - offset], printed[last - offset :])
-        )
+        divided, printed = self._conventions.divided, []
+        for word in words:
+            own = range(max(first, word.start) - word.start, min(last, word.end) - word.start)
+            guesses = {} if opinion.marks is None else {at: opinion.marks[word.start + at - first] for at in own}
+            spelled, marks = letters[word.start : word.end], text.marks[word.start : word.end].tolist()
+            marks = mark_word(spelled, marks, own, guesses, self._model, before_stop=boundary[word.end] == PUNCTUATION)
+            whole = word.end < len(letters) or not self._open_right or (self._ends_text and word.attested is True)
+            head, *rest = self._conventions.print_word(spelled, marks, ends=divided and whole)
+            printed += [" " * divided + head, *rest]
+        start, end = first - words[0].start, last - words[0].start
+        fill_text = "".join(printed[start:end]).strip()
         return Printed(
-            text=own.strip(),
-            words=f"{head}[{own.strip()}]{tail}".strip(),
-            attested=sound,
-            space_before=divided and 0 < first == offset and self._boundary < SPACE,
-            space_after=divided and last == touched[-1][0][1] < len(letters),
+            text=fill_text,
+            words=f"{''.join(printed[:start])}[{fill_text}]{''.join(printed[end:])}".strip(),
+            attested=all(self._is_attested(word, letters, first, last) for word in words),
+            space_before=divided and 0 < first == words[0].start and self._boundary < SPACE,
+            space_after=divided and last == words[-1].end < len(letters),
         )
 
-    def _divide(
-        self, letters: str, boundary: Sequence[int], odds: Sequence[float]
-    ) -> tuple[list[int], list[bool | None]]:
-        """The likeliest cuts into words, and for each word whether it is attested; None if part of it may be lost."""
+    def _is_attested(self, word: _Word, letters: str, first: int, last: int) -> bool:
+        # A fill that is a word in its own right is not to blame for the proclitics that survive before it.
+        long_enough = word.start < first and min(word.end, last) - first >= SHORTEST_HOST
+        return word.attested is not False or (long_enough and self._lexicon.is_host(letters[first : word.end]))
+
+    def _divide(self, letters: str, boundary: Sequence[int], odds: Sequence[float]) -> list[_Word]:
+        """The likeliest words, by the word list and the network's log `odds` of a division before each letter."""
         size = len(letters)
         may_cut = [at for at in range(size + 1) if at in (0, size) or boundary[at] != JOINED]
         best: dict[int, tuple[float, int, bool | None]] = {0: (0.0, 0, True)}
@@ -146,67 +144,12 @@ class Printer:
                 score = so_far + WORD_WEIGHT * score + (odds[end] if end < size else 0)
                 if end not in best or score > best[end][0]:
                     best[end] = (score, start, known)
-        cuts, attested = [size], []
-        while cuts[-1]:
-            _, start, known = best[cuts[-1]]
-            cuts.append(start)
-            attested.append(known)
-        return cuts[::-1], attested[::-1]
+        found, end = [], size
+        while end:
+            _, start, known = best[end]
+            found.append(_Word(start, end, known))
+            end = start
+        return found[::-1]
 
     def _may_go_on(self, word: str) -> bool:
         return self._open_right and (not self._ends_text or self._lexicon.begins_a_word(word))
-
-    def _marks(self, word: str, shown: Sequence[int], own: range, opinion: Opinion, following: int) -> list[int]:
-        """The marks of a word whose letters at `own` are the fill's. The editor's marks on the others are kept."""
-        options = {
-            form.marks: FORM_WEIGHT
-            * np.log(
-                0.1 + (form.before_stop + 0.02 * form.within_clause if following == PUNCTUATION else form.within_clause)
-            )
-            for form in self._lexicon.forms(word)
-        }
-        kept = [marks & ~HIDDEN_MARKS for marks in shown]
-        if not self._conventions.signs:
-            return kept
-        mine = [at for at in range(len(word)) if at in own]
-        if opinion.marks is not None:
-            guess, table = list(kept), MARK_TABLES[self._language.code]
-            for at in mine:
-                guess[at] = table[opinion.marks[at - own.start, 1 : len(table) + 1].argmax()]
-            if not self._language.word_marks or _is_well_marked(guess):
-                options.setdefault(tuple(guess), max(options.values(), default=0) - 5)
-
-        def score(marks: tuple[int, ...]) -> float:
-            total = options[marks] + sum(_agreement(marks[at], shown[at]) for at in range(len(word)) if at not in own)
-            if opinion.marks is not None:
-                total += sum(opinion.marks[at - own.start, mark_ids(self._language.code)[marks[at]]] for at in mine)
-            return float(total)
-
-        chosen = max(options, key=score, default=kept)
-        marks = [chosen[at] if at in own else kept[at] for at in range(len(word))]
-        if self._language.word_marks and _accents(marks) > max(1, _accents(chosen)):
-            # The editor has accented the word elsewhere.
-            marks = [bits & ~ACCENTS if at in own else bits for at, bits in enumerate(marks)]
-        return marks
-
-
-def _accents(marks: Sequence[int]) -> int:
-    return sum(bits & ACCENTS.value > 0 for bits in marks)
-
-
-def _is_well_marked(marks: Sequence[int]) -> bool:
-    """Letter by letter, the network may give a word two accents, or a breathing or an apostrophe in its middle."""
-    inner = any(bits & BREATHINGS for bits in marks[2:]) or any(bits & Mark.ELISION for bits in marks[:-1])
-    return _accents(marks) <= 1 and not inner and not any(bits & Mark.CAPITAL for bits in marks[1:])
-
-
-def _agreement(marks: int, shown: int) -> float:
-    """Editors often leave a mark off a broken word, and seldom print a wrong one."""
-    if shown in (HIDDEN_MARKS, marks):
-        return 0
-    if shown & HIDDEN_MARKS:
-        return -1 if shown & ~marks & ~HIDDEN_MARKS else 0
-    difference = marks ^ shown
-    if difference in (Mark.CAPITAL, Mark.ACUTE | Mark.GRAVE):
-        return -1
-    return -8 if shown & difference & ~Mark.CAPITAL.value else -3

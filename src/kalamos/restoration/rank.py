@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from kalamos.model.folder import load_model
-from kalamos.model.network import Floats
+from kalamos.model.network import Floats, sum_logs
 from kalamos.model.tree import Letters
 from kalamos.restoration.holes import LONGEST_FILL, Place, find_places
 from kalamos.restoration.passages import Row
@@ -141,14 +141,14 @@ def _ranked(
     """Readings with the same letters share their probability, by how well each fits the hole."""
     scores = {}
     for each in readings:
-        alike = np.logaddexp.reduce([room[other.written_length] for other in readings if other.letters == each.letters])
+        alike = sum_logs([room[other.written_length] for other in readings if other.letters == each.letters])
         scores[each] = float(scored[each.letters].log_probability + room[each.written_length] - alike)
     order = sorted(scores, key=lambda each: -scores[each])
     ranks: list[int] = []
     for at, each in enumerate(order):
         tied = ranks and scores[order[ranks[-1] - 1]] - scores[each] < log(TIE)
         ranks.append(ranks[-1] if tied else at + 1)
-    total = np.logaddexp.reduce(list(scores.values()))
+    total = sum_logs(list(scores.values()))
     return tuple(
         RankedReading(
             text=each.text,

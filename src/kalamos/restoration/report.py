@@ -73,21 +73,14 @@ def _parts(solution: Solution) -> Iterator[_Part]:
             totals[fill] = np.logaddexp(totals[fill], scores[at]) if fill in totals else scores[at]
             wholes.setdefault(fill, solution.fills[at])
         fills = sorted(totals, key=lambda fill: -totals[fill])
-        yield _Part(
-            place,
-            solution,
-            span,
-            letters,
-            fills,
-            np.array([totals[fill] for fill in fills]),
-            [wholes[fill] for fill in fills],
-        )
+        summed = np.array([totals[fill] for fill in fills])
+        yield _Part(place, solution, span, letters, fills, summed, [wholes[fill] for fill in fills])
 
 
 def _answer(part: _Part, passage: Passage, trusted: Fills, model: Model, top: int) -> Answer:
     conventions, mode = passage.conventions, part.solution.site.mode
     printer = Printer(passage, part.span, trusted, mode, model)
-    admitted = [at for at, fill in enumerate(part.fills) if part.solution.search.admits(part.wholes[at])][:top]
+    admitted = [at for at, fill in enumerate(part.fills) if part.solution.scorer.admits(part.wholes[at])][:top]
     readings = [part.fills.index(reading) for reading in part.place.readings]
     careful = [at for at in admitted if at == admitted[0] or part.scores[at] >= np.log(CAREFULLY_PRINTED)]
     opinions = {}
@@ -97,7 +90,7 @@ def _answer(part: _Part, passage: Passage, trusted: Fills, model: Model, top: in
 
     def candidate(at: int) -> Candidate:
         fill = part.fills[at]
-        opinion = opinions.get(at) or Opinion(part.solution.search.boundaries(part.wholes[at])[part.letters])
+        opinion = opinions.get(at) or Opinion(part.solution.scorer.boundaries(part.wholes[at])[part.letters])
         printed = printer.print(fill, opinion, part.place.division_of(fill))
         return Candidate(
             text=printed.text,
@@ -126,11 +119,11 @@ def _positions(fill: Sequence[int], from_the_end: bool) -> list[int]:
 
 def _letter_confidence(part: _Part) -> Floats:
     """Shape (positions, LETTER_IDS). The fills that were not found vote as the network does on each letter alone."""
-    solution, probabilities = part.solution, np.exp(part.scores)
+    scorer, probabilities = part.solution.scorer, np.exp(part.scores)
     votes = np.zeros((max(map(len, part.fills)), LETTER_IDS))
     for fill, probability in zip(part.fills, probabilities, strict=True):
-        votes[_positions(fill, solution.site.mode == "previous word"), fill] += probability
-    if len(solution.masks):
-        alone = log_softmax(solution.masks + solution.site.hole.admitted_letters()[: len(solution.masks)])
+        votes[_positions(fill, scorer.site.mode == "previous word"), fill] += probability
+    if scorer.counted:
+        alone = log_softmax(scorer.masks + scorer.admitted_letters[: len(scorer.masks)])
         votes += (1 - probabilities.sum()) * np.exp(alone[part.letters])
     return votes.clip(0, 1)

@@ -1,12 +1,12 @@
 """Fills all the holes of one passage."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kalamos.model.folder import Model
-from kalamos.model.network import Floats
+from kalamos.model.network import Floats, sum_logs
 from kalamos.model.tokens import CONTEXT, FILL_COUNTED, FILL_OPEN, READ_ON
 from kalamos.model.tree import Letters, Tree
 from kalamos.restoration.calibration import COLUMN, DEFAULTS, Evidence, log_probabilities
@@ -14,7 +14,8 @@ from kalamos.restoration.neighbours import Link, support
 from kalamos.restoration.passages import EDGES, NEAR, Fills, Passage, Site
 from kalamos.restoration.printing import Opinion, Printer
 from kalamos.restoration.recall import Recall
-from kalamos.restoration.search import SHOWN_BOUNDARY, Search, sum_logs
+from kalamos.restoration.scoring import SHOWN_BOUNDARY, Scorer
+from kalamos.restoration.search import search
 from kalamos.text.alphabet import FIRST_LETTER, START, UNKNOWN
 
 # The second look reads this many letters before and after the best few fills, if the first leaves any doubt.
@@ -27,16 +28,13 @@ TRUSTED = 0.4
 @dataclass(frozen=True)
 class Solution:
     site: Site
-    search: Search
+    scorer: Scorer
     fills: list[Letters]
     evidence: Evidence
-    masks: Floats
-    register: str
-    weights: Mapping[str, float]
 
     @property
     def log_probabilities(self) -> Floats:
-        return log_probabilities(self.evidence, self.weights)[0]
+        return log_probabilities(self.evidence, self.scorer.weights)[0]
 
 
 def solve(passage: Passage, model: Model) -> list[Solution]:
@@ -53,12 +51,12 @@ def solve(passage: Passage, model: Model) -> list[Solution]:
         tree = Tree(model.network, context.cache, FILL_COUNTED if counted else FILL_OPEN, site.start)
         masks = sum_logs(context.joint[at : at + counted * (site.stop - site.start)], 1)
         weights = {**DEFAULTS, **recall.register.calibration.get(str(site.mode), {})}
-        search = Search(passage, site, tree, masks, recall, weights)
-        pool = search.run()
+        scorer = Scorer(passage, site, tree, masks, recall, weights)
+        fills, evidence = search(scorer)
         tree.release()
         if site.mode in EDGES:
-            pool.evidence.features[:, COLUMN["unattested"]] = _unattested(pool.fills, site, passage, model)
-        solutions.append(Solution(site, search, pool.fills, pool.evidence, masks, recall.register.name, weights))
+            evidence.features[:, COLUMN["unattested"]] = _unattested(fills, site, passage, model)
+        solutions.append(Solution(site, scorer, fills, evidence))
     solutions = [solution for chain in _chains(solutions) for solution in _together(chain, recall)]
     trusted = trusted_fills(solutions)
     return [_second_look(each, passage, trusted, model) if each.site.wanted else each for each in solutions]
@@ -86,7 +84,7 @@ def _chains(solutions: list[Solution]) -> Iterator[list[Solution]]:
         earlier, later = chain[-1].site, solution.site
         between = later.start - earlier.stop
         unbroken = (
-            between == len(solution.search.left) and earlier.mode != "next word" and later.mode != "previous word"
+            between == len(solution.scorer.left) and earlier.mode != "next word" and later.mode != "previous word"
         )
         if between > NEAR or not unbroken:
             yield chain
@@ -102,9 +100,9 @@ def _together(chain: list[Solution], recall: Recall) -> list[Solution]:
         Link(
             each.fills,
             np.exp(each.log_probabilities),
-            each.search.left,
-            each.search.right,
-            each.search.recall_weights,
+            each.scorer.left,
+            each.scorer.right,
+            each.scorer.recall_weights,
             each.site.hole.traced,
         )
         for each in chain

@@ -112,7 +112,8 @@ def examples(case: Case, code: str, folder: Path) -> list[Example]:
             if solution.site.wanted and all(number in case.truths for number in numbers):
                 truth = language.ids("".join(case.truths[number].letters for number in numbers))
                 at = solution.fills.index(truth) if truth in solution.fills else None
-                found.append(Example(solution.register, str(solution.site.mode), solution.evidence, at))
+                register = solution.scorer.recall.register.name
+                found.append(Example(register, str(solution.site.mode), solution.evidence, at))
     return found
 
 
