@@ -22,6 +22,8 @@ from kalamos.evaluation.metrics import figures
 from kalamos.evaluation.restore import TEST_SETS, attempt
 from kalamos.text.alphabet import COPTIC, GREEK, Language
 
+SCRIPT_FIGURES = re.compile(r"as printed +all .*\| (\d+) gaps.*top-20 ([\d.]+).*rescored top-1 ([\d.]+) \| ([\d.]+) ")
+
 
 def as_record(case: Case) -> Record:
     """A made-up gap as the script takes an editor's restoration."""
@@ -47,22 +49,22 @@ def compare(shared: Path, language: Language, cases: list[Case], rows: list[Reco
         shared / f"weights/{language.name.lower()}.safetensors",
         language.code,
     ]
-    # One thread gives the script its best figure for each CPU-second.
-    lines = run(
-        [*script, write_records(rows, scratch / "lacunae.xz"), "test", str(len(rows))], OMP_NUM_THREADS="1"
-    ).output
-    pattern = r"as printed +all .*\| (\d+) gaps.*top-20 ([\d.]+).*rescored top-1 ([\d.]+) \| ([\d.]+) gaps per"
-    gaps, top_20, top_1, speed = map(float, re.findall(pattern, lines)[0])
-    print(
-        f"{language.name}, script:  {gaps:.0f} gaps, top-1 {top_1:.3f}, top-20 {top_20:.3f}, {speed:.2f} a CPU-second"
-    )
+    path, speeds = write_records(rows, scratch / "lacunae.xz"), []
+    # PyTorch's threads wait by spinning, so the script does better for each CPU-second with only one.
+    for name, threads in (("script", {}), ("script on one thread", {"OMP_NUM_THREADS": "1"})):
+        lines = run([*script, path, "test", str(len(rows))], 1, **threads).output
+        gaps, top_20, top_1, speed = map(float, SCRIPT_FIGURES.findall(lines)[0])
+        accuracy = f"top-1 {top_1:.3f}, top-20 {top_20:.3f}"
+        print(f"{language.name}, {name}: {gaps:.0f} gaps, {accuracy}, {speed:.2f} a CPU-second", flush=True)
+        speeds.append(speed)
 
     attempt(cases[0], language.code)
     began = time.process_time()
     outcomes = [outcome for case in cases for outcome in attempt(case, language.code)]
     ours, found = len(outcomes) / (time.process_time() - began), figures(outcomes)
     accuracy = f"top-1 {found['top-1'].value:.3f}, top-20 {found['top-20'].value:.3f}"
-    print(f"{language.name}, Kalamos: {len(outcomes)} gaps, {accuracy}, {ours:.2f} a CPU-second: {ours / speed:.1f}×")
+    print(f"{language.name}, Kalamos: {len(outcomes)} gaps, {accuracy}, {ours:.2f} a CPU-second")
+    print(f"{language.name}: {ours / speeds[0]:.1f} and {ours / speeds[1]:.1f} times as fast")
 
     # A gap of middling length, alone.
     case = next(case for case in cases if [len(truth.letters) for truth in case.truths.values()] == [5])
@@ -75,7 +77,7 @@ def compare(shared: Path, language: Language, cases: list[Case], rows: list[Reco
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("--gaps", type=int, default=200, help="about how many gaps in each language")
+    parser.add_argument("--gaps", type=int, default=100, help="about how many gaps in each language")
     options = parser.parse_args()
     data = options.shared / "data"
     with tempfile.TemporaryDirectory() as scratch:

@@ -45,7 +45,6 @@ TEST_SETS = {
     "coptic-made-up": TestSet("Coptic, made-up gaps", COPTIC, ("sahidic", "bohairic")),
     "coptic-ranged": TestSet("Coptic, made-up gaps, length ±2", COPTIC, ("sahidic", "bohairic"), slack=2),
     "papyri": TestSet("Greek papyri, made-up gaps", GREEK, ("papyrus",)),
-    "papyri-edges": TestSet("Greek papyri, spaces beside the gap kept", GREEK, ("papyrus",), Style(edges=True)),
     "papyri-ranged": TestSet("Greek papyri, made-up gaps, length ±2", GREEK, ("papyrus",), slack=2),
     "papyri-restorations": TestSet("Greek papyri, editors' restorations", GREEK),
     "literature": TestSet("Greek literature, made-up gaps", GREEK, ("literature",)),

@@ -29,12 +29,13 @@ def locate(keys: Keys, size: int) -> tuple[Column, NDArray[np.uint32]]:
 class Table:
     def __init__(self, path: Path) -> None:
         """The file is mapped, not read: a question touches little of it."""
-        stored = np.load(path, mmap_mode="r")
-        self._slots = np.ndarray((len(stored) // 3,), "<u4", stored, strides=(3,))
+        self._bytes = np.asarray(np.load(path, mmap_mode="r"))
 
     def __getitem__(self, keys: Keys) -> Column:
         """The values, from -127 to 127; 0 for a key that is absent."""
-        slots, check = locate(keys, len(self._slots))
-        found = np.bitwise_xor.reduce(self._slots[slots])
-        values: Column = found.astype(np.int8) * ((found >> 8) & 0xFFFF == check)
+        slots, check = locate(keys, len(self._bytes) // 3)
+        slots *= 3
+        # Three reads of a byte are much faster than one of an unaligned word.
+        value, low, high = (np.bitwise_xor.reduce(self._bytes[byte:].take(slots)) for byte in range(3))
+        values: Column = value.view(np.int8) * (low + high.astype(np.uint32) * 256 == check)
         return values

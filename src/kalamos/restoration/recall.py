@@ -41,7 +41,9 @@ class Recall:
         """For each fill after its own left context: its n-gram score, that of `right`, and its repeats."""
         lengths = np.array([len(fill) for fill in fills])
         tails = [(*right, *[PAD] * short) for short in lengths.max() - lengths]
-        rows = np.array([(*history(left), *fill, *tail) for left, fill, tail in zip(lefts, fills, tails, strict=True)])
+        rows = np.array(
+            [(*history(left), *fill, *tail) for left, fill, tail in zip(lefts, fills, tails, strict=True)], np.uint8
+        )
         real = rows[:, HISTORY:] >= FIRST_LETTER
         hashes = hashes_of(rows)
         scores = self.register.forward.log_probabilities(hashes) * real

@@ -21,8 +21,7 @@ def pack_table(keys: Keys, values: Column, path: Path) -> None:
     table = np.zeros(size, "<u4")
     for entries, own in reversed(rounds):
         table[own] = wanted[entries] ^ np.bitwise_xor.reduce(table[slots[:, entries]])
-    # A spare byte at the end lets the last slot be read as four.
-    np.save(path, np.append(table.view(np.uint8).reshape(-1, 4)[:, :3], np.uint8(0)))
+    np.save(path, table.view(np.uint8).reshape(-1, 4)[:, :3].ravel())
 
 
 def _peel(slots: Column, size: int) -> list[tuple[Column, Column]] | None:
