@@ -42,13 +42,9 @@ def write_records(rows: list[Record], path: Path) -> Path:
     return path
 
 
-def compare(shared: Path, language: Language, cases: list[Case], rows: list[Record], scratch: Path) -> None:
-    script = [
-        sys.executable,
-        shared / "reference/measure_gaps.py",
-        shared / f"weights/{language.name.lower()}.safetensors",
-        language.code,
-    ]
+def throughput(
+    script: list[str | Path], language: Language, cases: list[Case], rows: list[Record], scratch: Path
+) -> None:
     path, speeds = write_records(rows, scratch / "lacunae.xz"), []
     # PyTorch's threads wait by spinning, so the script does better for each CPU-second with only one.
     for name, threads in (("script", {}), ("script on one thread", {"OMP_NUM_THREADS": "1"})):
@@ -66,6 +62,19 @@ def compare(shared: Path, language: Language, cases: list[Case], rows: list[Reco
     print(f"{language.name}, Kalamos: {len(outcomes)} gaps, {accuracy}, {ours:.2f} a CPU-second")
     print(f"{language.name}: {ours / speeds[0]:.1f} and {ours / speeds[1]:.1f} times as fast")
 
+
+def compare(
+    shared: Path, language: Language, cases: list[Case], rows: list[Record], scratch: Path, cold_only: bool
+) -> None:
+    script = [
+        sys.executable,
+        shared / "reference/measure_gaps.py",
+        shared / f"weights/{language.name.lower()}.safetensors",
+        language.code,
+    ]
+    if not cold_only:
+        throughput(script, language, cases, rows, scratch)
+
     # A gap of middling length, alone.
     case = next(case for case in cases if [len(truth.letters) for truth in case.truths.values()] == [5])
     theirs = run([*script, write_records([as_record(case)], scratch / "lacunae.xz"), "test", "1"], 5)
@@ -78,11 +87,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--gaps", type=int, default=100, help="about how many gaps in each language")
+    parser.add_argument("--cold", action="store_true", help="time only the first answer")
     options = parser.parse_args()
     data = options.shared / "data"
     with tempfile.TemporaryDirectory() as scratch:
         cases = TEST_SETS["papyri"].cases(data, "test", options.gaps)
-        compare(options.shared, GREEK, cases, [as_record(case) for case in cases], Path(scratch))
+        compare(options.shared, GREEK, cases, [as_record(case) for case in cases], Path(scratch), options.cold)
         sentences = options.gaps // 2
         rows = list(islice((row for row in records(data, COPTIC, "lacunae") if row["split"] == "test"), sentences))
         compare(
@@ -91,6 +101,7 @@ def main() -> None:
             restoration_cases(data, COPTIC, "test", Style(), most=sentences),
             rows,
             Path(scratch),
+            options.cold,
         )
 
 

@@ -39,7 +39,7 @@ class Model:
     def __init__(self, folder: Path, language: Language) -> None:
         self.folder, self.language = folder, language
         self._loaded: dict[str, Any] = {}
-        self._lock = Lock()
+        self._locks: dict[str, Lock] = {}
         self.name, self.calibrations = self._load("model.json", self._settings)
 
     def _settings(self, path: Path) -> tuple[str, Calibration]:
@@ -53,7 +53,7 @@ class Model:
         return settings["name"], settings["calibration"]
 
     def _load(self, name: str, loader: Callable[[Path], T]) -> T:
-        with self._lock:
+        with self._locks.setdefault(name, Lock()):
             if name not in self._loaded:
                 path = self.folder / name
                 if not path.is_file():

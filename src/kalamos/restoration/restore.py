@@ -75,7 +75,9 @@ def answers(passages: Iterable[Passage], folder: Path | None, top: int) -> Itera
     pool = ThreadPoolExecutor(threads)
     try:
         for passage in passages:
-            pending.append(pool.submit(answer, passage, load_model(passage.conventions.language, folder), top))
+            model = load_model(passage.conventions.language, folder)
+            pending.append(pool.submit(answer, passage, model, top))
+            _ = model.lexicon  # it is needed last, so it can load while the network runs
             if len(pending) > 2 * threads:
                 yield from pending.popleft().result()
         while pending:
