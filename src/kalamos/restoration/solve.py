@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -27,12 +28,15 @@ TRUSTED = 0.4
 
 @dataclass(frozen=True)
 class Solution:
-    site: Site
     scorer: Scorer
     fills: list[Letters]
     evidence: Evidence
 
     @property
+    def site(self) -> Site:
+        return self.scorer.site
+
+    @cached_property
     def log_probabilities(self) -> Floats:
         return log_probabilities(self.evidence, self.scorer.weights)[0]
 
@@ -56,7 +60,7 @@ def solve(passage: Passage, model: Model) -> list[Solution]:
         tree.release()
         if site.mode in EDGES:
             evidence.features[:, COLUMN["unattested"]] = _unattested(fills, site, passage, model)
-        solutions.append(Solution(site, scorer, fills, evidence))
+        solutions.append(Solution(scorer, fills, evidence))
     solutions = [solution for chain in _chains(solutions) for solution in _together(chain, recall)]
     trusted = trusted_fills(solutions)
     return [_second_look(each, passage, trusted, model) if each.site.wanted else each for each in solutions]

@@ -9,6 +9,7 @@ from kalamos.text.errors import NotationError
 LETTER = r"[\u0386\u0388-\u03ff\u1f00-\u1ffc\u2c80-\u2cef]"
 MARK = r"[\u0300-\u036f\ufe20-\ufe2f]"
 DASH = r"[-‐‑‒–—―−_]"
+ANY_LETTER = re.compile(LETTER)
 MOST_DIGITS = 5
 
 _INK = r"[^\W\d_]"
@@ -36,7 +37,6 @@ _INSIDE = re.compile(
 _OUTSIDE = re.compile(rf"(?P<unknown>{DASH}(?: {DASH}){{2,}}+|-{{3,}}+)|(?P<dots>\.(?: \.)++(?!\.)|{_ONE}++)")
 _EACH = re.compile(_ONE_INSIDE)
 _ONLY_UNKNOWN = re.compile(rf"(?:[ ?]|{DASH})*+")
-_OURS = re.compile(LETTER)
 _AFTER_WORD = re.compile(rf"(?<={LETTER}|{MARK}|[)\]>⟩])")
 _RUNS_ON = re.compile(rf"\[(?!{LETTER})|\]{LETTER}|{LETTER}")
 # Printers space out the dots for illegible letters. A lone one is known from a spaced full stop by its company.
@@ -80,7 +80,7 @@ def gaps_inside(text: str, start: int, end: int) -> list[Gap]:
 
 def has_letters(text: str, start: int, end: int) -> bool:
     """Whether there are Greek or Coptic letters, apart from those that name ink traces."""
-    return bool(_OURS.search(re.sub(_TRACE, "", text[start:end])))
+    return bool(ANY_LETTER.search(re.sub(_TRACE, "", text[start:end])))
 
 
 def _check_all_is_read(text: str, start: int, end: int, gaps: list[Gap]) -> None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from kalamos.formats.leiden.gaps import DASH, LETTER, MARK
+from kalamos.formats.leiden.gaps import ANY_LETTER, DASH, LETTER, MARK
 from kalamos.text.document import Extent, Gap, Line
 from kalamos.text.draft import Draft, Role
 
@@ -29,7 +29,6 @@ _SAYS_LOST = re.compile(
     r"|\b(?:traces?|vestig|spuren)\b|\blost\.|^\[[^\]]{0,9}\d[^\]]{0,20}\]$",
     re.IGNORECASE,
 )
-_OURS = re.compile(LETTER)
 _LATIN_WORD = re.compile(r"\b(?!ca?(?:\b|\d)|circa|litt?\b|letters?\b|chars?\b)[a-z]+", re.IGNORECASE)
 
 
@@ -61,7 +60,7 @@ def read_lines(text: str, draft: Draft) -> list[TextLine]:
         assert left  # every part of the pattern is optional
         label, start, end = left[1], left.end(), found.start() + len(found[0].rstrip(" "))
         content, roles = text[start:end], draft.role[found.start() : found.end()]
-        in_latin = not _OURS.search(content) and _LATIN_WORD.search(content)
+        in_latin = not ANY_LETTER.search(content) and _LATIN_WORD.search(content)
         if not content or _PARAGRAPHOS.fullmatch(content):
             roles[:] = Role.SPACE
             rows += [_Row(found.start(), label, True, section)] if label else []

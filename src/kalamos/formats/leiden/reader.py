@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kalamos.formats.leiden.gaps import LETTER, gaps_inside, gaps_outside, has_letters
+from kalamos.formats.leiden.gaps import ANY_LETTER, LETTER, gaps_inside, gaps_outside, has_letters
 from kalamos.formats.leiden.lines import TextLine, read_lines
 from kalamos.text.alphabet import Language
 from kalamos.text.document import Document, Extent, Gap, State
@@ -31,7 +31,6 @@ _NOTE = re.compile(
 )
 _DOUBT = re.compile(rf"\(\?\)|(?:(?<={LETTER})|(?<=[\u0300-\u036f]))\?(?=\])")
 _BRACKET = re.compile(r"[\[\]]")
-_OURS = re.compile(LETTER)
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ def _lacunae(text: str, lines: list[TextLine]) -> Iterator[list[Lacuna]]:
         text[at[-1] + 1 : line.end] if at and text[at[-1]] == "[" else None
         for line, at in zip(lines, brackets, strict=True)
     ]
-    fragment = any(edge is not None and not _OURS.search(edge) for edge in heads + tails)
+    fragment = any(edge is not None and not ANY_LETTER.search(edge) for edge in heads + tails)
     closing_line = -1
     for number, (line, places) in enumerate(zip(lines, brackets, strict=True)):
         lacunae, opened = [], line.start if number <= closing_line else None
@@ -146,7 +145,7 @@ def _lacunae(text: str, lines: list[TextLine]) -> Iterator[list[Lacuna]]:
 
 def _is_edge(content: str, fragment: bool, side: str) -> bool:
     """Whether the text between an unpaired bracket and the margin can be an editor's supplement at a broken edge."""
-    letters = [letter.start() for letter in _OURS.finditer(content)]
+    letters = [letter.start() for letter in ANY_LETTER.finditer(content)]
     if not letters:
         return True
     # A gap sign beside the bracket with words beyond it is a bracket left open, as in “[.... ⲉϩⲣⲁⲓ”.
