@@ -28,6 +28,7 @@ def imports(path):
                 "annotation",
                 "emendation",
                 "restoration",
+                "publication",
                 "api.py",
                 "formats",
                 "cli",

@@ -203,7 +203,7 @@ def test_any_damage_gives_sound_results(seed):
     for gap in result.gaps:
         assert sum(each.probability for each in gap.candidates) <= 1
         for each in gap.candidates:
-            assert gap.extent.admits(len(each.letters))
+            assert gap.extent.admits(each.length)
             assert (
                 "".join(letter.letter for letter in kalamos.parse(each.text, language=gap.language).letters())
                 == each.letters

@@ -1,11 +1,26 @@
 """A workbench for editors of Coptic and Greek manuscripts."""
 
 from kalamos.annotation.results import Annotation
-from kalamos.api import annotate, apply, convert, divide, emend, export, learn_costs, parse, rank, read, restore, write
+from kalamos.api import (
+    annotate,
+    apply,
+    convert,
+    divide,
+    emend,
+    export,
+    learn_costs,
+    parse,
+    publish,
+    rank,
+    read,
+    restore,
+    write,
+)
 from kalamos.division.results import Division, Doubt
 from kalamos.emendation.results import Emendation, Flag, Suggestion
 from kalamos.formats.output import Loss, Output
-from kalamos.restoration.results import Candidate, RankedReading, Ranking, Restoration, RestoredGap, Review
+from kalamos.publication.results import Publication
+from kalamos.restoration.results import Candidate, RankedReading, Ranking, Restoration, RestoredGap, Review, Space
 from kalamos.text.analysis import Entity, Group, Morph, Multiword, Sentence, Word
 from kalamos.text.document import Document, Trace
 from kalamos.text.errors import InputError, KalamosError, ModelError, NotationError
@@ -29,12 +44,14 @@ __all__ = [
     "Multiword",
     "NotationError",
     "Output",
+    "Publication",
     "RankedReading",
     "Ranking",
     "Restoration",
     "RestoredGap",
     "Review",
     "Sentence",
+    "Space",
     "Suggestion",
     "Trace",
     "Word",
@@ -47,6 +64,7 @@ __all__ = [
     "export",
     "learn_costs",
     "parse",
+    "publish",
     "rank",
     "read",
     "restore",

@@ -1,11 +1,12 @@
 """The library's entry points. Each takes a text, or a Document from `read`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 from kalamos.annotation import annotate as annotating
 from kalamos.annotation import supplied, unspaced
+from kalamos.annotation.model import load_annotator
 from kalamos.annotation.results import Annotation
 from kalamos.division import divide as dividing
 from kalamos.division.results import Division
@@ -20,11 +21,15 @@ from kalamos.formats.output import Output
 from kalamos.formats.write_back import write_back
 from kalamos.model.folder import load_model
 from kalamos.model.threads import Progress
+from kalamos.publication import publish as publishing
+from kalamos.publication.results import Publication
 from kalamos.restoration import rank as ranking
 from kalamos.restoration import restore as restoring
-from kalamos.restoration.results import LIKELY, Ranking, Restoration
+from kalamos.restoration.page import Edges
+from kalamos.restoration.question import Settings
+from kalamos.restoration.results import LIKELY, Ranking, Restoration, RestoredGap
 from kalamos.text.alphabet import language_of
-from kalamos.text.analysis import DIALECTS, Layer
+from kalamos.text.analysis import DIALECTS, Layer, Word
 from kalamos.text.document import Document, State, Trace
 from kalamos.text.errors import InputError
 from kalamos.text.transcript import Transcript
@@ -72,22 +77,27 @@ def restore(
     reconsider: bool = False,
     traces: Mapping[int, Sequence[Trace]] | None = None,
     gaps: Collection[int] | None = None,
+    metre: str | None = None,
+    widths: Mapping[str, float] | None = None,
+    line_length: float | None = None,
+    edges: Edges = "auto",
     language: str | None = None,
     model: PathName | None = None,
     progress: Progress | None = None,
+    on_gap: Callable[[RestoredGap], None] | None = None,
 ) -> Restoration:
     """Propose the `top` fills for each gap.
 
     `review` also hides the editor's restorations, and `reconsider` the underdotted letters, and reports how they stand.
-    `traces` and `gaps`, which limits the work, name gaps by their number from 1. `progress` is called with the number
-    of gaps done and the number in all.
+    `traces` and `gaps`, which limits the work, name gaps by their number from 1. With a `metre`, each line is a verse.
+    `widths` of letters, `line_length` and `edges` change how the page is measured. `progress` is called with the number
+    of gaps done and the number in all, and `on_gap` with each gap as it is done.
     """
     hidden = State(State.RESTORED * review | State.DOUBTFUL * reconsider)
     document, folder = parse(text, language=language), None if model is None else Path(model)
+    settings = Settings(hidden, traces or {}, metre, widths or {}, line_length, edges, folder)
     with editions.placing(document.origin):
-        return restoring.restore(
-            document, top=top, hidden=hidden, traces=traces or {}, only=gaps, folder=folder, progress=progress
-        )
+        return restoring.restore(document, settings, top=top, only=gaps, progress=progress, on_gap=on_gap)
 
 
 def rank(
@@ -96,6 +106,10 @@ def rank(
     *,
     gap: int | None = None,
     traces: Mapping[int, Sequence[Trace]] | None = None,
+    metre: str | None = None,
+    widths: Mapping[str, float] | None = None,
+    line_length: float | None = None,
+    edges: Edges = "auto",
     language: str | None = None,
     model: PathName | None = None,
 ) -> Ranking:
@@ -103,8 +117,40 @@ def rank(
     if isinstance(candidates, str):
         raise InputError("Give the readings as a list, even if there is only one.")
     document, folder = parse(text, language=language), None if model is None else Path(model)
+    settings = Settings(State(0), traces or {}, metre, widths or {}, line_length, edges, folder)
     with editions.placing(document.origin):
-        return ranking.rank(document, candidates, leiden.read, gap=gap, traces=traces or {}, folder=folder)
+        return ranking.rank(document, candidates, leiden.read, gap, settings)
+
+
+def publish(
+    text: str | Document,
+    restoration: Restoration | None = None,
+    *,
+    threshold: float = LIKELY,
+    editor: str = "ed.",
+    verse: bool = False,
+    model: PathName | None = None,
+) -> Publication:
+    """A diplomatic text, a reading text, an apparatus of supplements and an index of words.
+
+    The fills of a `restoration` go in from the probability `threshold`, credited to Kalamos. Supplements that the text
+    credits to nobody are the `editor`'s. In `verse`, the reading text keeps its lines.
+    """
+    document, folder = parse(text), None if model is None else Path(model)
+    settings = {"editor": editor, "verse": verse} | (
+        {"threshold": threshold, **restoration.settings} if restoration else {}
+    )
+    options = publishing.Options(
+        editor, verse, restoration.supplements(threshold) if restoration else (), settings, folder
+    )
+    # A folder of the user's own need not have an annotator.
+    tagger = folder if folder and (folder / "cop/annotator").is_dir() else None
+    others = [load_annotator(tagger)] if language_of("cop") in document.languages else []
+
+    def analyse(words: str) -> list[Word]:
+        return annotate(words, without=["syntax", "entities"], language="cop", model=tagger).words
+
+    return publishing.publish(document, editions.as_the_scribe_wrote(document), options, leiden.read, analyse, others)
 
 
 def divide(

@@ -56,7 +56,8 @@ def annotate(
     withhold(words, transcript.words, frozenset(Layer) - options.layers)
     [(dialect, _)] = Counter(piece.dialect for piece in pieces for _ in piece.words).most_common(1)
     layers = tuple(layer for layer in Layer if layer in options.layers | transcript.settled)
-    return Annotation(__version__, model.settings.name, dialect, layers, sentences, transcript, certainty)
+    settings = {name: value for name, value in vars(options).items() if name != "layers"}
+    return Annotation(__version__, model.name, model.hash, settings, dialect, layers, sentences, transcript, certainty)
 
 
 def _analyse_row(

@@ -51,7 +51,7 @@ class Annotator(Folder):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, COPTIC)
         self.settings = self.load(SETTINGS, self._settings)
-        self.labels = self.settings.labels
+        self.name, self.labels = self.settings.name, self.settings.labels
 
     def _settings(self, path: Path) -> Settings:
         settings = self.read_settings(path)

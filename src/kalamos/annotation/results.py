@@ -1,6 +1,7 @@
 """What `annotate` returns."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from kalamos.model.network import Floats
 from kalamos.text.analysis import Layer, Sentence, Word
@@ -11,6 +12,8 @@ from kalamos.text.transcript import Transcript
 class Annotation:
     version: str
     model: str
+    model_hash: str
+    settings: dict[str, Any]
     dialect: str
     """That of most of the words. Each sentence has its own."""
     layers: tuple[Layer, ...]

@@ -27,7 +27,7 @@ def restore(
     data: common.DataArgument,
     split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
     names: Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")] = None,
-    count: Annotated[int, typer.Option(min=1, help="The most cases in a set.")] = 1000,
+    count: Annotated[int | None, typer.Option(min=1, help="The most cases in a set. By default, up to 1,000.")] = None,
     plot: Annotated[Path, typer.Option(help="Where to draw accuracy by gap length.")] = Path("accuracy-by-length.png"),
     output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
     model: common.ModelOption = None,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kalamos.cli import annotate, coptic_nlp, divide, emend, evaluate, restore, train
+from kalamos.cli import annotate, coptic_nlp, divide, emend, evaluate, publish, restore, train
 from kalamos.text.errors import KalamosError
 from kalamos.version import __version__
 
@@ -17,6 +17,7 @@ app.command()(restore.rank)
 app.command()(emend.emend)
 app.command()(divide.divide)
 app.command()(annotate.annotate)
+app.command()(publish.publish)
 app.command()(divide.convert)
 app.command(cls=coptic_nlp.Command, context_settings={"help_option_names": ["-h", "--help"]})(coptic_nlp.coptic_nlp)
 app.add_typer(evaluate.app, name="evaluate")

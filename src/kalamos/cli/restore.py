@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from kalamos import api
-from kalamos.cli import common
+from kalamos.cli import common, page
 from kalamos.formats import records
 from kalamos.formats.output import Output
 from kalamos.restoration.results import LIKELY, Restoration
@@ -55,6 +55,10 @@ def restore(
     reconsider: Annotated[bool, typer.Option("--reconsider", help="Hide and test the underdotted letters.")] = False,
     trace: TraceOption = None,
     gap: Annotated[list[int] | None, typer.Option(help="Restore only this gap, counted from 1.")] = None,
+    metre: page.MetreOption = None,
+    width: page.WidthOption = None,
+    line_length: page.LineLengthOption = None,
+    edges: page.EdgesOption = page.Edges.AUTO,
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
@@ -77,6 +81,7 @@ def restore(
                 gaps=gap,
                 model=model,
                 progress=progress,
+                **page.options(metre, width, line_length, edges),
             )
         if not result.gaps:
             common.tell(f"{each.name or 'The text'} has no gap. {_hint(each)}")
@@ -103,6 +108,10 @@ def rank(
     form: Annotated[RankFormat | None, typer.Option("--format", help=common.FORMAT_HELP)] = None,
     output: common.OutputOption = None,
     trace: TraceOption = None,
+    metre: page.MetreOption = None,
+    width: page.WidthOption = None,
+    line_length: page.LineLengthOption = None,
+    edges: page.EdgesOption = page.Edges.AUTO,
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
@@ -112,7 +121,8 @@ def rank(
     form = RankFormat(form or common.format_for(output))
     [given] = common.read_inputs([path] if path else [], text, language, source_format, output)
     with common.naming(given.name):
-        ranking = api.rank(given.document, candidate, gap=gap, traces=_traces(trace, gap or 1), model=model)
+        traces, options = _traces(trace, gap or 1), page.options(metre, width, line_length, edges)
+        ranking = api.rank(given.document, candidate, gap=gap, traces=traces, model=model, **options)
     if form is RankFormat.JSON:
         common.deliver(records.as_json([(given.name, ranking)]), output)
     elif form is RankFormat.CSV:

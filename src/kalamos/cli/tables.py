@@ -12,6 +12,7 @@ from rich.text import Text
 
 from kalamos.restoration.holes import LONGEST_FILL
 from kalamos.restoration.results import TIE, Candidate, Ranking, Restoration, RestoredGap, Review
+from kalamos.text.metre import METRES
 
 UNATTESTED = "unattested"
 
@@ -48,7 +49,8 @@ def restorations(results: Sequence[tuple[str | None, Restoration]], *, colour: b
                 yield Text(plain(name or "Standard input") + "\n", "bold underline")
             for gap in result.gaps:
                 yield from _heading(gap)
-                yield Padding(_verdict(gap), (0, 0, 0, 2))
+                for line in (_verdict(gap), *_cautions(gap, result.settings["metre"])):
+                    yield Padding(line, (0, 0, 0, 2))
                 yield Padding(_fills(gap), (0, 0, 1, 2)) if gap.candidates else ""
 
     return render(parts(), colour=colour)
@@ -61,7 +63,7 @@ def plain(text: str) -> str:
 
 
 def _heading(gap: RestoredGap) -> Iterator[Text]:
-    yield Text(f"Gap {gap.number}, line {gap.line}: {gap.extent}", "bold")
+    yield Text(plain(f"Gap {gap.number}, {gap.place}: {gap.extent}"), "bold")
     before, after = plain(gap.before).lstrip(" |"), plain(gap.after).rstrip(" |")
     yield Text.assemble("  ", before, (plain(gap.source), "bold reverse"), after)
 
@@ -69,16 +71,43 @@ def _heading(gap: RestoredGap) -> Iterator[Text]:
 def _verdict(gap: RestoredGap) -> Text:
     if gap.verdict == "too long":
         return Text(f"Too long to restore: the limit is {LONGEST_FILL} letters.", "yellow")
+    if not gap.candidates and (gap.likeliest_letters or gap.miscounted or gap.scanned):
+        return Text(f"No fill of this length {'scans' if gap.scanned else 'makes a possible date'}.", "yellow")
     if not gap.candidates:
         return Text("No text adjoins this gap, so the model has nothing to go on.", "yellow")
     lines = [_standing(gap.review, gap.candidates[0])] if gap.review else []
-    if gap.verdict == "no idea":
+    if gap.verdict == "no idea" and gap.miscounted:
+        lines.append(Text("Nothing of this length is likely.", "yellow"))
+    elif gap.verdict == "no idea":
         lines.append(Text("The model has no real idea. These are guesses, and probably all wrong.", "yellow"))
     elif not gap.review:
         lines.append(Text("Likely.", "green") if gap.verdict == "likely" else Text("Possible, but far from sure."))
     if gap.rest:
         lines.append(Text(f"Only the {'first' if gap.rest == 'after' else 'last'} word of the loss is offered."))
     return Text(" ").join(lines)
+
+
+def _cautions(gap: RestoredGap, metre: str | None) -> Iterator[Text]:
+    if other := gap.miscounted:
+        change = "longer" if other.length > gap.extent.least else "shorter"
+        figure = probability(other.probability)
+        yield Text(f"Check the count: {other.words}, one letter {change}, is far likelier ({figure}).", "yellow")
+    if gap.undetermined:
+        yield Text(f"This looks like a {gap.undetermined}, which language cannot determine.", "yellow")
+    if gap.candidates and gap.seen:
+        yield Text("This wording is in the training text, so the model may only be repeating an editor.", "yellow")
+    if gap.candidates and gap.unfamiliar:
+        yield Text("This text is unlike the training text, and the figures are lowered to match.")
+    if gap.candidates and metre in METRES and not gap.scanned:
+        yield Text(f"What survives of this line does not scan as {metre}, so the metre was not used.", "yellow")
+    if space := gap.space:
+        lines = f"{space.lines} intact lines leave" if space.lines else "The line length leaves"
+        shared = f", in each of {space.shared} lines of a straight edge" * (space.shared > 1)
+        yield Text(f"{lines} room for {space.loss:.1f} ± {space.spread:.1f} letter widths{shared}.")
+
+
+def _length(value: float | None) -> str:
+    return "" if value is None else f"{value:.1f}"
 
 
 def _standing(review: Review, best: Candidate) -> Text:
@@ -91,32 +120,46 @@ def _standing(review: Review, best: Candidate) -> Text:
 
 
 def _fills(gap: RestoredGap) -> Table:
-    table = new_table("", "Fill", "Probability", "Each letter, %", "", numbers=[0, 2])
+    measured = gap.usual_line_length is not None and gap.candidates[0].line_length is not None
+    line = [f"Line ({_length(gap.usual_line_length)})"] * measured
+    table = new_table("", "Fill", "Probability", "Each letter, %", *line, "", numbers=[0, 2, *[4] * measured])
     rows = [(str(number), each) for number, each in enumerate(gap.candidates, 1)]
     own = gap.review.reading if gap.review else None
     if gap.review and own and all(each.letters != own.letters for each in gap.candidates):
         rows.append((str(gap.review.rank or "–"), own))
     for number, each in rows:
         notes = ["the editor's"] * bool(own and own.letters == each.letters) + [UNATTESTED] * (not each.attested)
+        notes += [each.kind] if each.kind else []
         letters = " ".join(f"{min(99, round(100 * value)):2}" for value in each.confidence)
-        table.add_row(number, each.words, probability(each.probability), letters, ", ".join(notes))
+        table.add_row(
+            number,
+            each.words,
+            probability(each.probability),
+            letters,
+            *[_length(each.line_length)] * measured,
+            ", ".join(notes),
+        )
     return table
 
 
 def ranking(result: Ranking, *, colour: bool) -> str:
     table = new_table("", "Reading", "Probability", "Log", "Share", "", numbers=[0, 2, 3, 4])
+    usual = _length(result.gap.usual_line_length)
     for each in result.candidates:
         notes = (
             ["tie"] * each.tied
             + [f"does not fit: {each.misfit}"] * (not each.fits)
             + [UNATTESTED] * (not each.attested)
+            + [f"line {_length(each.line_length)} ({usual})"] * bool(usual and each.line_length)
         )
         figures = probability(each.probability), f"{each.log_probability:.1f}", probability(each.share)
         table.add_row(f"{each.rank}{'=' if each.tied else ' '}", plain(each.text), *figures, "; ".join(notes))
     table.add_row("", "none of these", probability(result.none_of_these))
     best = f"The model's own best fill is {result.best.words}, at {probability(result.best.probability)}"
     best += "." if result.best.attested else f" ({UNATTESTED})."
-    body = [Padding(part, (0, 0, 0, 2)) for part in (_ranking_verdict(result), table, Text(best))]
+    cautions = _cautions(result.gap, result.settings["metre"])
+    parts: list[RenderableType] = [_ranking_verdict(result), *cautions, table, Text(best)]
+    body = [Padding(part, (0, 0, 0, 2)) for part in parts]
     return render([*_heading(result.gap), *body], colour=colour)
 
 

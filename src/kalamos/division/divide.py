@@ -10,7 +10,7 @@ import numpy as np
 from kalamos.division.marks import Marking, mark_words
 from kalamos.division.results import DOUBTFUL, Division, Doubt
 from kalamos.division.words import Words, find_words
-from kalamos.model.folder import load_model
+from kalamos.model.folder import load_model, names_and_hashes
 from kalamos.model.threads import thread_pool
 from kalamos.text.alphabet import JOINED, PUNCTUATION, SPACE, Language, Mark
 from kalamos.text.document import Document
@@ -22,7 +22,7 @@ _CLOSERS = re.compile(r"(?:\(\?\)|\?(?=[\])])|[\])}⟩>›⟧〛⌉⸍/\u0300-\u
 
 
 def divide(document: Document, *, marks: bool, punctuation: bool, folder: Path | None) -> Division:
-    edits, doubts, names = list[Edit](), list[Doubt](), []
+    edits, doubts, models = list[Edit](), list[Doubt](), []
     with thread_pool() as pool:
         for language in document.languages:
             model = load_model(language, folder)
@@ -31,10 +31,12 @@ def divide(document: Document, *, marks: bool, punctuation: bool, folder: Path |
             printer = _Printer(document.written, words, language, markings)
             edits += [*printer.letter_edits(), *printer.boundary_edits()]
             doubts += printer.doubts()
-            names.append(model.name)
+            models.append(model)
     doubts.sort(key=lambda each: each.start)
-    text = edited(document.source, edits)
-    return Division(text, tuple(doubts), document.language.code, __version__, ", ".join(names), tuple(edits))
+    text, settings = edited(document.source, edits), {"marks": marks, "punctuation": punctuation}
+    return Division(
+        text, tuple(doubts), document.language.code, __version__, *names_and_hashes(models), settings, tuple(edits)
+    )
 
 
 class _Printer:

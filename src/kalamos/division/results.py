@@ -1,7 +1,7 @@
 """What `divide` returns."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from kalamos.text.origin import Edit
 
@@ -29,4 +29,6 @@ class Division:
     language: str
     version: str
     model: str
+    model_hash: str
+    settings: dict[str, Any]
     edits: tuple[Edit, ...] = field(default=(), repr=False, metadata={"reported": False})

@@ -14,7 +14,7 @@ from kalamos.emendation.judge import USUAL_RATE, Judge, is_suspect, log_odds, si
 from kalamos.emendation.results import TIERS, Emendation, Flag, tier_of
 from kalamos.emendation.text import Text
 from kalamos.emendation.weights import load_weights
-from kalamos.model.folder import load_model
+from kalamos.model.folder import load_model, names_and_hashes
 from kalamos.model.threads import Progress, thread_pool
 from kalamos.text.document import Document
 from kalamos.version import __version__
@@ -46,9 +46,12 @@ def emend(document: Document, options: Options, folder: Path | None, progress: P
                 if progress:
                     progress(done := done + 1, total)
             flags += (flag for flag in _explained(found, judge) if flag.probability >= options.least)
+    name, digest = names_and_hashes([text.model for text in texts])
     return Emendation(
         version=__version__,
-        model=" + ".join(text.model.name for text in texts),
+        model=name,
+        model_hash=digest,
+        settings={"every_word": options.every_word, "threshold": options.least, "top": options.top},
         language=document.language.code,
         costs=" + ".join(judge.costs.name for judge in judges),
         error_rate=options.error_rate,

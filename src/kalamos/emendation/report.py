@@ -86,6 +86,7 @@ def _flag(
         end=last,
         word=row.source[start:end],
         line=row.line_at(start).label,
+        place=row.line_at(start).citation,
         before=before.split(maxsplit=1)[-1] if start > SHOWN and before.strip() else before,
         after=after.rsplit(maxsplit=1)[0] if end + SHOWN < len(row.source) and after.strip() else after,
         probability=probability,

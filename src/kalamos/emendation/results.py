@@ -1,7 +1,7 @@
 """What `emend` returns."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 # The least probability of each tier.
 TIERS = {"likely": 0.6, "possible": 0.2, "faint": 0.05}
@@ -27,6 +27,7 @@ class Flag:
     end: int
     word: str
     line: str
+    place: str
     before: str
     after: str
     probability: float
@@ -47,6 +48,8 @@ class Flag:
 class Emendation:
     version: str
     model: str
+    model_hash: str
+    settings: dict[str, Any]
     language: str
     costs: str
     error_rate: float

@@ -14,7 +14,6 @@ from kalamos.model.dividing import read_row
 from kalamos.model.folder import Model
 from kalamos.model.lexicon import LONGEST_WORD
 from kalamos.model.network import Floats
-from kalamos.model.ngrams import Repeats
 from kalamos.model.recall import Recall
 from kalamos.model.threads import Mapper
 from kalamos.model.tokens import MARK_TABLES, mark_ids
@@ -61,7 +60,7 @@ class Text:
         self.letter = np.where(ours | (row.letter == GAP), row.letter, OTHER)
         sample = np.flatnonzero(ours)[:SAMPLE]
         self.conventions = Conventions.of(row, sample, self.language)
-        self.recall = Recall(model, self.letter[sample], Repeats(self.letter[:0]))
+        self.recall = Recall(model, self.letter[sample])
         marks = row.marks & ~Mark.CAPITAL.value if self.conventions.upper else row.marks
         shown = self.conventions.marked & (self.letter >= FIRST_LETTER)
         self.marks = np.where(shown, mark_ids(self.language.code)[marks], 0)

@@ -11,8 +11,9 @@ import numpy as np
 
 from kalamos.evaluation.corpus import documents, kind_of, records
 from kalamos.formats import leiden
-from kalamos.text.alphabet import COPTIC, FIRST_LETTER, GAP, JOINED, PUNCTUATION, UNKNOWN, Language
+from kalamos.text.alphabet import COPTIC, FIRST_LETTER, GAP, GREEK, JOINED, PUNCTUATION, UNKNOWN, Language
 from kalamos.text.document import Document, State, runs
+from kalamos.text.sacred import STROKES
 
 # Letters of its document that a case keeps on each side.
 CONTEXT = 1500
@@ -36,6 +37,7 @@ class Truth:
     letters: str
     printed: str
     bracketed: tuple[bool, ...]
+    shortened: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class Style:
 
     spacing: Literal["as printed", "unspaced"] = "as printed"
     edges: bool = False
+    expansions: bool = False
+    """Whether they keep their parentheses."""
+    lines: bool = False
 
 
 class Text:
@@ -88,13 +93,21 @@ class Text:
                 typed = self.language.spell([self.letter[at]])
             else:
                 typed = document.source[document.start[at] : document.end[at]]
+            if style.expansions and self.state[at] & State.EXPANDED:
+                typed = f"({typed})"
             pieces += [self.divider(at, style), typed]
         return pieces[1:]
 
     def divider(self, at: int, style: Style) -> str:
+        if style.lines and self._starts_line(at):
+            return "\n"
         if style.spacing == "unspaced" or self.boundary[at] in (UNKNOWN, JOINED):
             return ""
         return "· " if self.boundary[at] == PUNCTUATION else " "
+
+    def _starts_line(self, at: int) -> bool:
+        lines = self.document.line_starts.searchsorted(self.document.start[at - 1 : at + 1], "right")
+        return len(set(lines.tolist())) > 1
 
     def case(self, losses: Sequence[Loss], style: Style, start: int, stop: int) -> Case:
         """The entries `start:stop`, with `losses` hidden."""
@@ -106,17 +119,21 @@ class Text:
             if not style.edges:
                 kept = re.sub("ς$", "σ", kept)
             before, after = (
-                self.divider(edge, style) * (style.edges and start < edge < stop) for edge in (loss.first, loss.last)
+                self.divider(edge, style)
+                * (start < edge < stop and (style.edges or (style.lines and self._starts_line(edge))))
+                for edge in (loss.first, loss.last)
             )
             pieces += [kept, before * bool(kept), loss.sign or f"[{loss.last - loss.first}]", after]
             if loss.scored:
+                printed = "".join(self.printed(loss.first, loss.last, style)).replace("·", "").replace(")(", "")
                 truths[gaps] = Truth(
                     self.language.spell(self.letter[loss.first : loss.last].tolist()),
-                    "".join(self.printed(loss.first, loss.last, style)).replace("·", ""),
+                    printed,
                     tuple((self.state[loss.first : loss.last] & State.RESTORED > 0).tolist()),
+                    "(" in printed or (self.language is GREEK and bool(STROKES.search(printed))),
                 )
             at = loss.last
-        return Case("".join(pieces + self.printed(at, stop, style)), truths, self.source)
+        return Case("".join(pieces + self.printed(at, stop, style)).replace(")(", ""), truths, self.source)
 
 
 def held_out(data: Path, language: Language, split: str, kinds: Sequence[str]) -> list[Text]:

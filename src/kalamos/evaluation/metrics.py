@@ -20,6 +20,18 @@ class Outcome:
     source: str
     truth: Truth
     gap: RestoredGap
+    rejected: bool | None = None
+    """Whether the metre rules out the truth, if one was asked for."""
+
+    @property
+    def is_miscounted(self) -> bool:
+        return not self.truth.shortened and not self.gap.extent.admits(len(self.truth.letters))
+
+    @property
+    def likely(self) -> list[bool]:
+        """Whether each answer that is called likely is right. One of another length is an answer too."""
+        answers = filter(None, (*self.gap.candidates[:1], self.gap.miscounted))
+        return [each.letters == self.truth.letters for each in answers if each.probability >= LIKELY]
 
     @property
     def rank(self) -> float:
@@ -40,7 +52,7 @@ class Outcome:
         return self._matches(self.gap.candidates[0].letters if self.gap.candidates else "")
 
     def _matches(self, letters: str) -> list[bool]:
-        if self.gap.extent.kind != "exact":
+        if self.gap.extent.kind != "exact" or self.truth.shortened or self.is_miscounted:
             return []
         return [letters[at : at + 1] == letter for at, letter in enumerate(self.truth.letters)]
 
@@ -86,7 +98,14 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, Figure]:
         "top-5": share(lambda outcome: [outcome.rank <= 5]),
         "top-20": share(lambda outcome: [outcome.rank <= 20]),
         "calibration error": figure(np.abs(weights @ (in_bin * excess[:, None])).sum(1), [1] * len(outcomes)),
-        "right when likely": share(lambda outcome: [outcome.rank == 1] * (outcome.probability >= LIKELY)),
+        "right when likely": share(lambda outcome: outcome.likely),
+        "likely and wrong": share(lambda outcome: [False in outcome.likely]),
+        "miscount shown": share(lambda outcome: [outcome.gap.miscounted is not None]),
+        "miscount mended": share(lambda outcome: [_is_mended(outcome)] * outcome.is_miscounted),
+        "truth rejected": share(lambda outcome: [] if outcome.rejected is None else [outcome.rejected]),
+        "best fill labelled": share(lambda outcome: [bool(each.kind) for each in outcome.gap.candidates[:1]]),
+        "called unfamiliar": share(lambda outcome: [outcome.gap.unfamiliar]),
+        "called seen": share(lambda outcome: [outcome.gap.seen]),
         "printed as the editor did": share(lambda outcome: [_prints_alike(outcome)] if outcome.rank == 1 else []),
         "right but marked unattested": share(
             lambda outcome: [not outcome.gap.candidates[0].attested] if outcome.rank == 1 else []
@@ -95,6 +114,10 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, Figure]:
     if not (found["bracketed letters"].count and found["underdotted letters"].count):
         del found["bracketed letters"], found["underdotted letters"]
     return {name: each for name, each in found.items() if each.count}
+
+
+def _is_mended(outcome: Outcome) -> bool:
+    return outcome.gap.miscounted is not None and outcome.gap.miscounted.letters == outcome.truth.letters
 
 
 def _prints_alike(outcome: Outcome) -> bool:

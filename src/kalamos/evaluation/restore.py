@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import TypeVar
 
 from kalamos import api
+from kalamos.evaluation import kinds
 from kalamos.evaluation.cases import Case, Style, held_out, made_up_cases, restoration_cases
 from kalamos.evaluation.metrics import Outcome
 from kalamos.text.alphabet import COPTIC, GREEK, Language
@@ -27,8 +28,14 @@ class TestSet:
     style: Style = Style()  # noqa: RUF009
     context: bool = True
     slack: int = 0
+    maker: Callable[[Path, str, int], list[Case]] | None = None
+    metre: str | None = None
+    size: int = 1000
 
-    def cases(self, data: Path, split: str, count: int) -> list[Case]:
+    def cases(self, data: Path, split: str, count: int | None) -> list[Case]:
+        count = count or self.size
+        if self.maker:
+            return self.maker(data, split, count)
         if self.made_up_in:
             return made_up_cases(
                 held_out(data, self.language, split, self.made_up_in), count, self.style, slack=self.slack
@@ -51,9 +58,41 @@ TEST_SETS = {
 }
 
 
-def attempt(case: Case, language: str, model: Path | None = None) -> list[Outcome]:
-    result = api.restore(case.text, top=TOP, gaps=case.truths, language=language, model=model)
-    return [Outcome(case.source, case.truths[gap.number], gap) for gap in result.gaps]
+def _miscounted(language: Language, *chosen: str) -> Callable[[Path, str, int], list[Case]]:
+    return lambda data, split, count: kinds.miscounted(held_out(data, language, split, chosen), count)
+
+
+KINDS = {
+    "papyri-as-written": TestSet(
+        "Greek papyri with their abbreviations", GREEK, maker=kinds.papyri_as_written, size=300
+    ),
+    "abbreviations": TestSet("Abbreviated words", GREEK, maker=kinds.abbreviations, size=300),
+    "symbols": TestSet("Symbols", GREEK, maker=kinds.symbols, size=150),
+    "nomina-sacra": TestSet("Greek nomina sacra", GREEK, maker=kinds.nomina_sacra, size=300),
+    "coptic-nomina-sacra": TestSet("Coptic nomina sacra", COPTIC, maker=kinds.coptic_nomina_sacra, size=150),
+    "numerals": TestSet("Numerals", GREEK, maker=kinds.numerals, size=300),
+    "names": TestSet("Names", GREEK, maker=kinds.names, size=200),
+    "respelled": TestSet("Sahidic respelled by rule", COPTIC, maker=kinds.other_spelling, size=400),
+    "coptic-documents": TestSet("Coptic documents", COPTIC, maker=kinds.coptic_documents, size=300),
+    "byzantine": TestSet("Psellus; in dev, Photius", GREEK, maker=kinds.byzantine, size=200),
+    "bohairic": TestSet("Bohairic, made-up gaps", COPTIC, ("bohairic",), size=200),
+    "miscounted": TestSet("Greek papyri, a letter miscounted", GREEK, maker=_miscounted(GREEK, "papyrus"), size=300),
+    "coptic-miscounted": TestSet(
+        "Coptic, a letter miscounted", COPTIC, maker=_miscounted(COPTIC, "sahidic", "bohairic"), size=300
+    ),
+    "verse": TestSet("Hexameters, without the metre", GREEK, maker=kinds.hexameters, size=400),
+    "hexameters": TestSet("Hexameters, with the metre", GREEK, maker=kinds.hexameters, metre="hexameter", size=400),
+}
+TEST_SETS |= KINDS
+
+
+def attempt(case: Case, language: str, model: Path | None = None, metre: str | None = None) -> list[Outcome]:
+    result = api.restore(case.text, top=TOP, gaps=case.truths, metre=metre, language=language, model=model)
+    found = [Outcome(case.source, case.truths[gap.number], gap) for gap in result.gaps]
+    for at, each in enumerate(found if metre else []):
+        ranking = api.rank(case.text, [each.truth.printed], gap=each.gap.number, metre=metre, model=model)
+        found[at] = replace(each, rejected=not ranking.candidates[0].fits)
+    return found
 
 
 def in_parallel(work: Callable[[Case], list[T]], cases: Sequence[Case]) -> Iterator[list[T]]:
@@ -62,4 +101,4 @@ def in_parallel(work: Callable[[Case], list[T]], cases: Sequence[Case]) -> Itera
 
 
 def outcomes(test: TestSet, cases: Sequence[Case], model: Path | None) -> Iterator[list[Outcome]]:
-    return in_parallel(partial(attempt, language=test.language.code, model=model), cases)
+    return in_parallel(partial(attempt, language=test.language.code, model=model, metre=test.metre), cases)

@@ -75,7 +75,7 @@ def placing(origin: Origin | None) -> Iterator[None]:
         raise NotationError(error.problem, origin.typed, at) from error
 
 
-def printed(source: str | bytes, form: str) -> tuple[str, Origin | None, Printer | None]:
+def printed(source: str | bytes, form: str, *, scribal: bool = False) -> tuple[str, Origin | None, Printer | None]:
     """The text in printed Leiden, and where it comes from."""
     files.check_size(len(source), "The text")
     if isinstance(source, bytes) != (form == "docx"):
@@ -87,7 +87,7 @@ def printed(source: str | bytes, form: str) -> tuple[str, Origin | None, Printer
         return text, Origin(form, text, np.add.outer(np.arange(len(text)), np.arange(2)), source), None
     if form == "leiden":
         return source, None, None
-    printer = Printer(tei_reader.edition(tree(source, form)), source) if form in TAGGED else None
+    printer = Printer(tei_reader.edition(tree(source, form)), source, scribal=scribal) if form in TAGGED else None
     text, spans = (printer.page.text, printer.page.spans) if printer else betacode.decode(source)
     return text, Origin(form, source, np.array(spans, np.int32).reshape(-1, 2)), printer
 
@@ -106,6 +106,13 @@ def read_printed(text: str, origin: Origin | None, printer: Printer | None, lang
             printer.page.document(language, typed_signs=printer.typed_signs) if printer else leiden.read(text, language)
         )
     return replace(document, origin=origin)
+
+
+def as_the_scribe_wrote(document: Document) -> Document:
+    if not document.is_tagged:
+        return document
+    language = document.language if len(document.languages) == 1 else None
+    return read_printed(*printed(document.typed, document.form, scribal=True), language)
 
 
 def check_characters(text: str) -> None:

@@ -14,13 +14,13 @@ _LINE_END = re.compile(r"[-‐‑\u00ad]\s+(?:\d\S*\s+)?|(?<=\n)\s*\d\S*")
 def flags_as_csv(results: Sequence[tuple[str | None, Emendation]]) -> str:
     """A row for each suggestion."""
     header = "file line start end word probability tier kind chance confidence ratio"
-    header += " rank text letters operation share attested version model costs"
+    header += " rank text letters operation share attested version model model_hash costs"
     rows: list[list[Cell]] = [
         [
             *(name, flag.line, flag.start, flag.end, flag.word, flag.probability, flag.tier, flag.kind),
             *(flag.chance, flag.confidence, flag.ratio),
             *(rank, each.text, each.letters, each.operation, each.probability, each.attested),
-            *(result.version, result.model, result.costs),
+            *(result.version, result.model, result.model_hash, result.costs),
         ]
         for name, result in results
         for flag in result.flags

@@ -10,6 +10,7 @@ from typing import Any
 from kalamos.annotation.results import Annotation
 from kalamos.division.results import Division
 from kalamos.emendation.results import Emendation
+from kalamos.publication.results import Publication
 from kalamos.restoration.results import Candidate, Ranking, Restoration, RestoredGap
 
 FORMAT = 1
@@ -20,7 +21,9 @@ def _fields(result: Any) -> dict[str, Any]:
     return {each.name: getattr(result, each.name) for each in fields(result) if each.metadata.get("reported", True)}
 
 
-def as_json(results: Sequence[tuple[str | None, Restoration | Ranking | Annotation | Emendation | Division]]) -> str:
+def as_json(
+    results: Sequence[tuple[str | None, Restoration | Ranking | Annotation | Emendation | Division | Publication]],
+) -> str:
     """One object for one text, and a list of them for several."""
     objects = [{"format": FORMAT, "file": name, **_fields(result)} for name, result in results]
     return (
@@ -35,8 +38,9 @@ def restorations_as_csv(results: Sequence[tuple[str | None, Restoration]]) -> st
     for name, result in results:
         for gap in result.gaps:
             place: list[Cell] = [name, gap.number, gap.line, gap.start, gap.end, str(gap.extent), gap.verdict]
-            rows += [[*place, *fill, result.version, result.model] for fill in _fill_cells(gap)]
-    return as_csv(f"{header} version model", rows)
+            about: list[Cell] = [gap.place, gap.seen, gap.unfamiliar, result.version, result.model, result.model_hash]
+            rows += [[*place, *fill, *about] for fill in _fill_cells(gap)]
+    return as_csv(f"{header} kind line_length fits place seen unfamiliar version model model_hash", rows)
 
 
 def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
@@ -44,6 +48,7 @@ def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
     own = gap.review.reading.letters if gap.review else None
     if gap.review and all(each.letters != own for each in gap.candidates):
         fills.append((gap.review.rank, gap.review.reading))
+    fills += [(None, gap.miscounted)] if gap.miscounted else []
     rows: list[list[Cell]] = []
     for rank, each in fills:
         confidence = " ".join(f"{value:.3f}" for value in each.confidence)
@@ -57,15 +62,17 @@ def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
                 confidence,
                 each.attested,
                 each.letters == own,
+                each.kind,
+                each.line_length,
+                each is not gap.miscounted,
             ]
         )
-    return rows or [[None] * 8]
+    return rows or [[None] * 11]
 
 
 def ranking_as_csv(name: str | None, result: Ranking) -> str:
-    header = (
-        "file gap kind rank text letters probability log_probability share tied fits attested verdict version model"
-    )
+    header = "file gap kind rank text letters probability log_probability share tied fits attested verdict"
+    header += " version model model_hash"
     best = result.best
     rows: list[list[Cell]] = [
         ["reading", c.rank, c.text, c.letters, c.probability, c.log_probability, c.share, c.tied, c.fits, c.attested]
@@ -87,7 +94,11 @@ def ranking_as_csv(name: str | None, result: Ranking) -> str:
         ]
     )
     return as_csv(
-        header, ([name, result.gap.number, *row, result.verdict, result.version, result.model] for row in rows)
+        header,
+        (
+            [name, result.gap.number, *row, result.verdict, result.version, result.model, result.model_hash]
+            for row in rows
+        ),
     )
 
 

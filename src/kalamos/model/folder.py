@@ -1,13 +1,16 @@
 """A model folder: the network, the counted tables and the calibration of one language."""
 
+import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
+from kalamos.model.abbreviations import Abbreviations
+from kalamos.model.fingerprints import Fingerprints
 from kalamos.model.lexicon import Lexicon
 from kalamos.model.network import Network
 from kalamos.model.ngrams import Ngrams
@@ -16,6 +19,7 @@ from kalamos.text.errors import ModelError
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
+MODEL_FILES = (".csv", ".json", ".npy", ".npz", ".onnx")
 REMEDY = "Give a whole model folder, or leave the model unset to use the one that comes with Kalamos."
 
 T = TypeVar("T")
@@ -35,6 +39,8 @@ class Register:
 
 class Folder:
     """Each file is loaded when it is first needed."""
+
+    name: str
 
     def __init__(self, folder: Path, language: Language) -> None:
         self.folder, self.language = folder, language
@@ -64,9 +70,23 @@ class Folder:
             loaded: T = self._loaded[name]
             return loaded
 
+    @cached_property
+    def hash(self) -> str:
+        """Of the names and contents of the folder's files, as they are on disk."""
+        whole = hashlib.sha256()
+        for path in sorted(each for each in self.folder.iterdir() if each.suffix in MODEL_FILES):
+            with path.open("rb") as file:
+                whole.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+        return whole.hexdigest()[:16]
+
     @property
     def _remedy(self) -> str:
         return "Install Kalamos again." if self.folder.is_relative_to(SHIPPED) else REMEDY
+
+
+def names_and_hashes(models: Sequence[Folder]) -> tuple[str, str]:
+    """What a result records of the models that made it."""
+    return ", ".join(model.name for model in models), ", ".join(model.hash for model in models)
 
 
 class Model(Folder):
@@ -87,6 +107,19 @@ class Model(Folder):
     @property
     def lexicon(self) -> Lexicon:
         return self.load("words.npz", lambda path: Lexicon(path, self.language))
+
+    @property
+    def abbreviations(self) -> Abbreviations:
+        return self.load("abbreviations.npz", Abbreviations)
+
+    @property
+    def fingerprints(self) -> Fingerprints:
+        return self.load("fingerprints.npy", Fingerprints)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Whether each listed word is a `name` or a `numeral`."""
+        return self.load("names.json", lambda path: dict(json.loads(path.read_bytes())))
 
     @property
     def registers(self) -> list[Register]:

@@ -66,20 +66,3 @@ class Ngrams:
         # A stray value could push a probability above 1.
         scores: Floats = np.minimum(0, UNIFORM + STEP * self._table[keys].sum(-1))
         return scores
-
-
-class Repeats:
-    """The n-grams of the editor's own document: names and spellings recur, also beyond the network's window."""
-
-    ORDERS = (5, 8, 12)
-
-    def __init__(self, letters: Column) -> None:
-        lengths = run_lengths(letters)
-        found = [run_hashes(letters, np.flatnonzero(lengths >= order), order) for order in self.ORDERS]
-        self._hashes = np.sort(np.concatenate([*found, np.zeros(1, np.uint64)]))
-
-    def contains(self, hashes: Hashes) -> NDArray[np.bool_]:
-        """Shape (..., len(ORDERS))."""
-        wanted = hashes[..., np.array(self.ORDERS) - 1]
-        found: NDArray[np.bool_] = self._hashes[self._hashes[:-1].searchsorted(wanted)] == wanted
-        return found

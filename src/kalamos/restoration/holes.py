@@ -1,65 +1,74 @@
 """What is to be restored in a document: its gaps, and the letters that the editor wants reconsidered."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from kalamos.model.network import Floats
 from kalamos.model.tree import Letters
+from kalamos.restoration.fills import Fill
+from kalamos.restoration.page import Page
+from kalamos.restoration.results import Space
 from kalamos.text.alphabet import FIRST_LETTER, GAP, LANGUAGES, LETTER_IDS, Language
 from kalamos.text.document import Document, Extent, Gap, State, Trace, runs
 from kalamos.text.errors import NotationError
 
 LONGEST_FILL = 35
-# The chance that a hole is one letter longer or shorter than stated, and how fast it falls with each further letter.
-MISCOUNT, FURTHER_MISCOUNT = 0.05, 0.3
+# The chance that a hole is one letter longer than stated, or one shorter, and how it falls with each further letter.
+MISCOUNT, FURTHER_MISCOUNT = 0.03, 0.3
+# Of a longer loss at an edge, the nearest word is a better answer than guesses at the whole.
+LONGEST_MEASURED = 14
 
 
 @dataclass(frozen=True)
 class Place:
-    """One gap of the results: the entries `first:last` of the written row."""
+    """One gap of the results: the entries `first:last` of the written row. Number 0 is not reported."""
 
     number: int
     first: int
     last: int
     gap: Gap
     language: Language
-    readings: tuple[Letters, ...] = ()
+    readings: tuple[Fill, ...] = ()
     """The editor's own letters for it, which are scored whether or not the search finds them."""
-    divisions: tuple[tuple[int, ...], ...] = ()
-    """For each reading, what the editor puts before each letter and after the last."""
-    written_lengths: tuple[int, ...] = ()
-    """The room that each reading takes. If given, the hole may have been miscounted by as much as they need."""
+    space: Space | None = None
+    measured: tuple[float, float] | None = None
+    """The length and its spread in letters, if the search goes by the `space`."""
+    rest_of_line: float | None = None
+
+    @cached_property
+    def extent(self) -> Extent:
+        if not self.measured:
+            return self.gap.extent
+        length, spread = self.measured
+        most = min(LONGEST_FILL, round(length + 2.5 * spread))
+        return Extent("approximate", max(1, round(length - 2.5 * spread)), most, max(1, round(length)))
 
     @property
     def too_long(self) -> bool:
-        extent = self.gap.extent
-        return extent.kind == "lines" or (extent.estimate or extent.least) > LONGEST_FILL
+        return self.extent.kind == "lines" or (self.extent.estimate or self.extent.least) > LONGEST_FILL
 
     @property
     def counted(self) -> bool:
-        return self.gap.extent.kind == "exact" and not self.too_long and not self.written_lengths
-
-    def division_of(self, fill: Letters) -> tuple[int, ...] | None:
-        return self.divisions[self.readings.index(fill)] if fill in self.readings else None
+        return self.extent.kind == "exact" and not self.too_long
 
     def length_prior(self) -> Floats:
-        """The log probability of each length up to LONGEST_FILL, from what the editor says alone."""
-        extent = self.gap.extent
+        """The log probability of each length up to LONGEST_FILL, from what the editor says and the page shows."""
+        extent = self.extent
         length = np.arange(max(LONGEST_FILL, extent.most or 0) + 1)
         if extent.most is None:
             # A quarter is left for losses that are too long to restore.
             weight = 0.75 / (length + 3) / np.sum(1 / (length[1:] + 3))
         else:
-            off = np.maximum(extent.least - length, length - extent.most)
-            weight = (off <= 0) / (2 + np.abs(length - extent.estimate) if extent.estimate else 1)
+            weight = ((length >= extent.least) & (length <= extent.most)).astype(np.float64)
+            if self.measured:
+                weight *= np.exp(-(((length - self.measured[0]) / self.measured[1]) ** 2) / 2)
+            elif extent.estimate:
+                weight /= 2 + np.abs(length - extent.estimate)
             weight /= weight.sum()
-            if self.written_lengths:
-                tried = (length >= min(extent.least, *self.written_lengths)) & (
-                    length <= max(extent.most, *self.written_lengths)
-                )
-                weight += (tried & (off > 0)) * MISCOUNT * FURTHER_MISCOUNT ** np.maximum(0, off - 1)
         with np.errstate(divide="ignore"):
             prior: Floats = np.log(weight * (length > 0))[: LONGEST_FILL + 1]
         return prior
@@ -73,7 +82,7 @@ class Hole:
 
     @property
     def length(self) -> int:
-        return sum(place.gap.extent.least for place in self.places)
+        return sum(place.extent.least for place in self.places)
 
     @property
     def traced(self) -> bool:
@@ -82,7 +91,34 @@ class Hole:
     def goes_on_into(self, place: Place) -> bool:
         last = self.places[-1]
         touching = last.last == place.first and last.language is place.language
-        return touching and last.counted and place.counted and self.length + place.gap.extent.least <= LONGEST_FILL
+        return touching and last.counted and place.counted and self.length + place.extent.least <= LONGEST_FILL
+
+    def parts_of(self, fill: Fill) -> list[slice]:
+        """Each place's letters. An expansion goes with the letter before it, and a miscount to the last place."""
+        if len(self.places) == 1:
+            return [slice(None)]
+        starts, widths = [*fill.in_ink, len(fill.letters)], accumulate(each.extent.least for each in self.places[:-1])
+        cuts = fill.cuts or [starts[min(width, fill.width)] for width in widths]
+        return [slice(*each) for each in pairwise([0, *cuts, len(fill.letters)])]
+
+    def readings_among(self, found: Sequence[Letters]) -> list[Fill]:
+        """The editor's readings. Where a hole has several places, each is set into the best fills of the others."""
+        if len(self.places) == 1:
+            return list(self.places[0].readings)
+        others = [[fill[part] for part in self.parts_of(fill)] for fill in map(Fill, found[:8])]
+        choices = [
+            [*parts[:at], reading, *parts[at + 1 :]]
+            for at, place in enumerate(self.places)
+            for reading in place.readings
+            for parts in others
+        ]
+        if all(place.readings for place in self.places):
+            choices.append([place.readings[0] for place in self.places])
+        return list(dict.fromkeys(map(self._joined, choices)))
+
+    def _joined(self, parts: Sequence[Fill]) -> Fill:
+        whole, cuts = sum(parts[1:], parts[0]), tuple(accumulate(len(each.letters) for each in parts[:-1]))
+        return whole if tuple(each.stop for each in self.parts_of(whole)[:-1]) == cuts else replace(whole, cuts=cuts)
 
     def admitted_letters(self) -> Floats:
         """Shape (positions, LETTER_IDS): 0 for a letter that may stand there, and minus infinity for any other.
@@ -100,7 +136,7 @@ class Hole:
         return admitted
 
 
-def find_places(document: Document, hidden: State, traces: Mapping[int, Sequence[Trace]]) -> list[Place]:
+def find_places(document: Document, hidden: State, traces: Mapping[int, Sequence[Trace]], page: Page) -> list[Place]:
     """The gaps, and each run of letters in a `hidden` state, in the order of the text and numbered from 1."""
     row = document.written
     entries = np.flatnonzero(row.letter == GAP).tolist()
@@ -110,18 +146,24 @@ def find_places(document: Document, hidden: State, traces: Mapping[int, Sequence
         # An expansion at either end keeps its parenthesis.
         start -= row.source.startswith("(", max(0, start - 1), start)
         end += row.source.startswith(")", end)
-        found[first, last] = Gap(start, end, Extent.exactly(last - first))
+        found[first, last] = Gap(start, end, Extent.exactly(Fill.of(row, first, last).width))
     places = []
     for number, (first, last) in enumerate(sorted(found), 1):
         gap, language = found[first, last], LANGUAGES[row.script[first]]
         if given := (*gap.traces, *traces.get(number, ())):
             gap = replace(gap, traces=_checked(given, gap, language, row.source))
-        place = Place(number, first, last, gap, language)
-        if row.letter[first] != GAP:
-            reading, division = row.letter[first:last].tolist(), row.boundary[first : last + 1].tolist()
-            place = replace(place, readings=(tuple(reading),), divisions=(tuple(division),))
-        places.append(place)
+        readings = () if row.letter[first] == GAP else (Fill.of(row, first, last),)
+        rest = page.rest_of_line(int(row.start[first]), int(row.end[last - 1]), unknown=gap.extent.most is None)
+        place = Place(number, first, last, gap, language, readings, rest_of_line=rest)
+        places.append(_measured(place, page) if gap.extent.kind == "unknown" and rest is not None else place)
     return places
+
+
+def _measured(place: Place, page: Page) -> Place:
+    space = page.space(place.gap.start)
+    if space and space.loss <= LONGEST_MEASURED * page.mean:
+        return replace(place, space=space, measured=(space.loss / page.mean, space.spread / page.mean))
+    return replace(place, space=space)
 
 
 def _checked(traces: Sequence[Trace], gap: Gap, language: Language, source: str) -> tuple[Trace, ...]:
@@ -150,10 +192,11 @@ def _checked(traces: Sequence[Trace], gap: Gap, language: Language, source: str)
     return tuple(checked)
 
 
-def join_places(places: Sequence[Place]) -> list[Hole]:
+def join_places(places: Sequence[Place], apart: Container[int]) -> list[Hole]:
+    """No hole runs on into an entry that is `apart`."""
     holes: list[Hole] = []
     for place in places:
-        if holes and holes[-1].goes_on_into(place):
+        if holes and holes[-1].goes_on_into(place) and place.first not in apart:
             holes[-1] = Hole((*holes[-1].places, place))
         else:
             holes.append(Hole((place,)))

@@ -17,7 +17,7 @@ from kalamos.model.tree import Letters
 # How many fills of the earlier and of the later hole are tried with each other.
 EARLIER, LATER = 6, 24
 LEAST_PROBABILITY = 0.003
-FULL_WEIGHTS = np.array([1.0, 1.0, 0, 0, 0])
+FULL_WEIGHTS = np.array([1.0, 1.0, 0, 0, 0, 0])
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,27 @@
 """The text as the network reads it, cut into passages that each serve all the holes in them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from kalamos.model.ngrams import HISTORY, Repeats
+from kalamos.model.ngrams import HISTORY
+from kalamos.model.recall import Surroundings
 from kalamos.model.tokens import HIDDEN_MARKS, mark_ids
 from kalamos.model.tree import Letters
+from kalamos.model.wording import SPELLING_REACH, Repeats
 from kalamos.restoration.holes import Hole, Place, join_places
+from kalamos.restoration.page import Page
+from kalamos.restoration.scribe import Scribe
+from kalamos.text import sacred
 from kalamos.text.alphabet import (
     ACCENTS,
     BREATHINGS,
     FIRST_LETTER,
     GAP,
+    GREEK,
     JOINED,
     LANGUAGES,
     MASK,
@@ -27,7 +33,9 @@ from kalamos.text.alphabet import (
     Mark,
 )
 from kalamos.text.conventions import Conventions
-from kalamos.text.document import Column, Document
+from kalamos.text.document import Column, Document, Extent, Gap, State, Trace
+from kalamos.text.errors import NotationError
+from kalamos.text.metre import METRES
 
 # Letters read on each side of a hole. On dev, twice as many gain 0.02 nats a gap, and half as many lose 0.1.
 REACH = 112
@@ -35,6 +43,10 @@ LONGEST_PASSAGE = 440
 # Holes this close are filled together.
 NEAR = HISTORY - 6
 LONGEST_HELPER = 6
+# Letters on each side of a passage that show how unfamiliar it is.
+MEASURED_REACH = 250
+LONGEST_VERSE = 64
+T = TypeVar("T")
 
 # How a hole is searched. At a broken edge, nothing shows where the loss ends, so only the nearest word is restored.
 Mode = Literal["counted", "open", "next word", "previous word"]
@@ -105,7 +117,26 @@ class Passage:
     text: Stretch
     sites: tuple[Site, ...]
     conventions: Conventions
-    repeats: Repeats
+    surroundings: Surroundings
+    scribe: Scribe
+    page: Page
+    lines: Column
+    """The line of each token."""
+    metre: str | None
+    memory: dict[Hashable, Any] | None = None
+    """What has been worked out, if the passage is kept open for more questions."""
+
+    def remember(self, key: Hashable, work: Callable[[], T]) -> T:
+        if self.memory is None:
+            return work()
+        if key not in self.memory:
+            self.memory[key] = work()
+        found: T = self.memory[key]
+        return found
+
+    def line_around(self, site: Site) -> tuple[int, int]:
+        line = self.lines[site.start]
+        return int(self.lines.searchsorted(line)), int(self.lines.searchsorted(line, "right"))
 
     def around(self, start: int, stop: int, fills: Fills) -> tuple[Stretch, Stretch]:
         """The text on each side of `start:stop`, with other spans of tokens filled."""
@@ -123,10 +154,24 @@ class Passage:
 class Row:
     """A document's tokens: its written letters, a MASK for each counted lost letter, and a GAP for any other loss."""
 
-    def __init__(self, document: Document, places: Sequence[Place]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        places: Sequence[Place],
+        page: Page,
+        contractions: sacred.Contractions,
+        metre: str | None,
+    ) -> None:
+        """With a `metre`, each line is a verse, and ends a word."""
         row = self._document = document.written
-        self._holes = join_places(places)
+        self._page, self._contractions, self._metre = page, contractions, metre
+        places = sorted([*places, *_broken_names(row, places)], key=lambda place: place.first)
         letter, boundary, width = row.letter.copy(), row.boundary.copy(), np.ones(len(row.letter), np.int32)
+        self._line = row.line_starts.searchsorted(row.start, "right")
+        verses = np.flatnonzero(np.diff(self._line, prepend=0)) if metre else np.zeros(0, int)
+        verses = verses[boundary[verses] != JOINED]
+        boundary[verses] = boundary[verses].clip(SPACE)
+        self._holes = join_places(places, set(verses.tolist()))
         for place in places:
             if letter[place.first] != GAP:
                 # Hidden letters must not give away that they join their neighbours.
@@ -134,7 +179,9 @@ class Row:
                 boundary[edges] = UNKNOWN
             letter[place.first : place.last] = MASK if place.counted else GAP
             width[place.first : place.last] = 0
-            width[place.first] = place.gap.extent.least if place.counted else 1
+            width[place.first] = place.extent.least if place.counted else 1
+        self._visible = replace(row, letter=np.where(letter == MASK, GAP, letter))
+        self._scribes: dict[Language, Scribe] = {}
         self._token_at = np.append(0, np.cumsum(width))
         self._entry = np.repeat(np.arange(len(letter)), width)
         self._text = Stretch(np.array([letter, boundary[:-1], row.marks], np.int16)[:, self._entry])
@@ -161,7 +208,7 @@ class Row:
         mode: Mode | None = "counted" if place.counted else "open"
         if place.too_long:
             mode = None
-        elif place.gap.extent.most is None and not (text_before and text_after):
+        elif place.extent.most is None and not (text_before and text_after):
             mode = "next word" if text_before else "previous word" if text_after else None
         return Site(hole, start, stop, mode, wanted)
 
@@ -194,7 +241,53 @@ class Row:
             replace(sites[at], start=sites[at].start - start, stop=sites[at].stop - start, wanted=at in group)
             for at in sorted(chosen)
         ]
-        return Passage(text, tuple(moved), conventions, self._repeats)
+        if language not in self._scribes:
+            self._scribes[language] = Scribe(self._visible, language, self._contractions)
+        near, far = (self._letters(start - reach, stop + reach, language) for reach in (MEASURED_REACH, SPELLING_REACH))
+        around, lines = Surroundings(near, far, self._repeats), np.resize(self._line[entry], len(text))
+        lines[len(entry) :] = lines[len(entry) - 1] + 1
+        passage = Passage(
+            text, tuple(moved), conventions, around, self._scribes[language], self._page, lines, self._metre
+        )
+        if self._metre in METRES:
+            self._check_verses(passage)
+        return passage
+
+    def _letters(self, start: int, stop: int, language: Language) -> Column:
+        part = slice(max(0, start), stop)
+        ours = self._document.script[self._entry[part]] == LANGUAGES.index(language)
+        return np.where(ours, self._text.letter[part], OTHER)
+
+    def _check_verses(self, passage: Passage) -> None:
+        for site in passage.sites:
+            first, last = passage.line_around(site)
+            if site.mode and last - first > LONGEST_VERSE and passage.conventions.language is GREEK:
+                problem = "this line is too long for a verse. Put each verse on a line of its own."
+                raise NotationError(problem, self._document.source, site.hole.places[0].gap.start)
+
+
+def _broken_names(row: Document, places: Sequence[Place]) -> Iterator[Place]:
+    """What survives of a nomen sacrum means nothing to the network, so it joins its hole, as traces."""
+    free = np.append(sacred.stroked(row), False)
+    if not free.any():
+        return
+    whole = np.flatnonzero((row.state & State.EXPANDED > 0) & (row.start == row.end))
+    word = np.cumsum(row.boundary[:-1] != JOINED)
+    free[:-1] &= ~np.isin(word, word[whole])
+    for place in places:
+        free[place.first : place.last] = False
+    for place in (place for place in places if place.counted):
+        first, last = place.first, place.last
+        while first and free[first - 1] and row.boundary[first] < SPACE:
+            first -= 1
+        while free[last] and row.boundary[last] < SPACE:
+            last += 1
+        for start, stop in ((first, place.first), (place.last, last)):
+            if 0 < stop - start < 5:
+                letters = GREEK.spell(row.letter[start:stop].tolist())
+                traces = tuple(Trace(at, letter) for at, letter in enumerate(letters, 1))
+                free[start:stop] = False
+                yield Place(0, start, stop, Gap(0, 0, Extent.exactly(stop - start), traces=traces), GREEK)
 
 
 def _can_help(neighbour: Site, language: Language) -> bool:

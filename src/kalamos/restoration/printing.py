@@ -1,7 +1,7 @@
 """Prints fills as an editor would: divided into words, and marked like the text around them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,8 +11,14 @@ from kalamos.model.marking import mark_word
 from kalamos.model.network import Floats, sum_logs
 from kalamos.model.tokens import CONTEXT
 from kalamos.model.tree import Letters
+from kalamos.restoration.fills import Fill
+from kalamos.restoration.labels import kind_of
 from kalamos.restoration.passages import EDGES, Fills, Mode, Passage, Stretch
+from kalamos.restoration.results import Kind
+from kalamos.text import dates
 from kalamos.text.alphabet import JOINED, OTHER, PUNCTUATION, SPACE, UNKNOWN
+from kalamos.text.sacred import stroke_over
+from kalamos.text.shortening import Ink
 
 # Letters on each side that the network reads to divide and mark a fill.
 MARKING_REACH = 13
@@ -29,6 +35,7 @@ class Printed:
     text: str
     words: str
     attested: bool
+    kind: Kind | None
     space_before: bool
     space_after: bool
 
@@ -37,7 +44,7 @@ class Printed:
 class Opinion:
     """The network's log probabilities for a fill: of the boundary before and after each letter, and of its marks."""
 
-    boundaries: Floats
+    boundaries: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     marks: Floats | None = None
 
 
@@ -56,6 +63,7 @@ class Printer:
         before, after = self._before, self._after = passage.around(*span, others)
         boundary = self._boundary = SPACE if mode == "previous word" else int(passage.text.boundary[span[0]])
         self._conventions, self._model, self._language = passage.conventions, model, model.language
+        self._strokes, self._sacred = passage.scribe.strokes, passage.scribe.contracted_share
         self._lexicon, self._at_edge = model.lexicon, mode in EDGES
         left, right = before.whole_end()[-WORD_REACH:], after.whole_start()[:WORD_REACH]
         starts, ends = np.flatnonzero(left.boundary >= SPACE), np.flatnonzero(right.boundary >= SPACE)
@@ -84,13 +92,13 @@ class Printer:
             opinions.append(Opinion(boundaries[own[: len(fill) + followed]], marks[own[: len(fill)]]))
         return opinions
 
-    def print(self, fill: Letters, opinion: Opinion, division: Sequence[int] | None) -> Printed:
-        """`division` is the editor's own, if the fill is theirs."""
-        text = self._left + Stretch.of_letters(fill, self._boundary) + self._right
-        first, last = len(self._left), len(self._left) + len(fill)
-        if division and self._conventions.divided:
+    def _words(self, fill: Fill, opinion: Opinion) -> tuple[Stretch, str, list[int], list[_Word]]:
+        """The fill among the letters that it touches, their boundaries, and the words that it is part of."""
+        text = self._left + Stretch.of_letters(fill.letters, self._boundary) + self._right
+        first, last = len(self._left), len(self._left) + len(fill.letters)
+        if fill.division and (self._conventions.divided or fill.ink):
             free = text.boundary[first : last + 1]
-            free[free == UNKNOWN] = np.array(division)[: len(free)][free == UNKNOWN]
+            free[free == UNKNOWN] = np.array(fill.division)[: len(free)][free == UNKNOWN]
         elif self._at_edge:
             text.boundary[first + 1 : last] = JOINED
         letters = self._language.spell(text.letter.tolist())
@@ -99,29 +107,72 @@ class Printer:
         odds[first : first + len(opinion.boundaries)] = (
             sum_logs(opinion.boundaries[:, 1:], 1) - opinion.boundaries[:, 0]
         )
+        words = self._divide(letters, boundary, odds.tolist())
+        return text, letters, boundary, [word for word in words if word.start < last and word.end > first]
 
-        # The words that the fill is part of.
-        words = [
-            word for word in self._divide(letters, boundary, odds.tolist()) if word.start < last and word.end > first
-        ]
-        divided, printed = self._conventions.divided, []
+    def division(self, fill: Fill, opinion: Opinion) -> list[int]:
+        """What stands before each letter of a fill, and after the last."""
+        *_, words = self._words(fill, opinion)
+        cuts = {edge - len(self._left) for word in words for edge in (word.start, word.end)}
+        return [SPACE if at in cuts else JOINED for at in range(len(fill.letters) + 1)]
+
+    def words_ending_in(self, fill: Fill) -> list[str]:
+        _, letters, _, words = self._words(fill, Opinion())
+        return [letters[word.start : word.end] for word in words if word.end <= len(self._left) + len(fill.letters)]
+
+    def print(self, fill: Fill, opinion: Opinion, part: slice = slice(None)) -> Printed:
+        """The text is that of one `part` of the fill."""
+        text, letters, boundary, words = self._words(fill, opinion)
+        first, last = len(self._left), len(self._left) + len(fill.letters)
+        ink = [Ink.WRITTEN] * first + [*fill.inks] + [Ink.WRITTEN] * len(self._right)
+        divided, printed, kinds = self._conventions.divided, [], []
         for word in words:
             own = range(max(first, word.start) - word.start, min(last, word.end) - word.start)
             guesses = {} if opinion.marks is None else {at: opinion.marks[word.start + at - first] for at in own}
             spelled, marks = letters[word.start : word.end], text.marks[word.start : word.end].tolist()
             marks = mark_word(spelled, marks, own, guesses, self._model, before_stop=boundary[word.end] == PUNCTUATION)
+            dated = self._is_date(letters, word)
+            marks = [0] * len(marks) if dated else marks
             whole = word.end < len(letters) or not self._open_right or (self._ends_text and word.attested is True)
-            head, *rest = self._conventions.print_word(spelled, marks, ends=divided and whole)
+            shortened = ink[word.start : word.end]
+            head, *rest = self._shortened(spelled, marks, shortened, ends=divided and (whole or any(shortened)))
             printed += [" " * divided + head, *rest]
-        start, end = first - words[0].start, last - words[0].start
+            kind = None if spelled in self._sacred else kind_of(spelled, own.start, own.stop, self._model)
+            kinds.append("numeral" if dated else kind)
+        start, end, _ = (first - words[0].start + each for each in part.indices(len(fill.letters)))
         fill_text = "".join(printed[start:end]).strip()
         return Printed(
             text=fill_text,
             words=f"{''.join(printed[:start])}[{fill_text}]{''.join(printed[end:])}".strip(),
             attested=all(self._is_attested(word, letters, first, last) for word in words),
-            space_before=divided and 0 < first == words[0].start and self._boundary < SPACE,
-            space_after=divided and last == words[-1].end < len(letters),
+            kind=next(filter(None, kinds), None),
+            space_before=divided and start == 0 < first and self._boundary < SPACE,
+            space_after=divided and end == len(printed) and words[-1].end < len(letters),
         )
+
+    def _is_date(self, letters: str, word: _Word) -> bool:
+        """Otherwise the 4th would be printed as an elided δέ."""
+        if word.end - word.start > 2 or not dates.NUMERAL.fullmatch(spelled := letters[word.start : word.end]):
+            return False
+        before = self._language.spell(self._before.letter[: len(self._before) - len(self._left)][-12:].tolist())
+        after = self._language.spell(self._after.letter[len(self._right) :][:8].tolist())
+        return spelled not in dates.ALSO_WORDS and dates.stands_by_date(
+            before + letters[: word.start], letters[word.end :] + after
+        )
+
+    def _shortened(self, letters: str, marks: Sequence[int], ink: Sequence[Ink], *, ends: bool) -> list[str]:
+        """Each letter of a word, with the parentheses of an expansion or the stroke of a contraction."""
+        sacred = [at for at, each in enumerate(ink) if each == Ink.STROKED]
+        printed = self._conventions.print_word(letters, [0] * len(marks) if sacred else marks, ends=ends)
+        expanded = [False, *(each in (Ink.EXPANDED, Ink.SYMBOL) for each in ink), False]
+        for at, each in enumerate(ink):
+            if each == Ink.CONTRACTED:
+                printed[at] = ""
+            elif each == Ink.STROKED:
+                printed[at] += stroke_over(sacred.index(at), len(sacred), self._strokes)
+            elif expanded[at + 1]:
+                printed[at] = "(" * (not expanded[at]) + printed[at] + ")" * (not expanded[at + 2])
+        return printed
 
     def _is_attested(self, word: _Word, letters: str, first: int, last: int) -> bool:
         # A fill that is a word in its own right is not to blame for the proclitics that survive before it.

@@ -1,26 +1,21 @@
 """The task `restore`: what stood in each hole of a document?"""
 
-import os
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from math import log
-from pathlib import Path
 
-from kalamos.model.folder import load_model
+from kalamos.model.folder import Model, load_model
 from kalamos.model.threads import Progress
-from kalamos.restoration.holes import Place, find_places
-from kalamos.restoration.passages import Passage, Row
-from kalamos.restoration.report import Answer, answer
-from kalamos.restoration.results import LIKELY, POSSIBLE, TIE, Restoration, RestoredGap, Review, Standing, Verdict
+from kalamos.restoration.holes import Place
+from kalamos.restoration.question import Question, Settings, ask
+from kalamos.restoration.report import Answer
+from kalamos.restoration.results import LIKELY, POSSIBLE, TIE, Kind, Restoration, RestoredGap, Review, Standing, Verdict
 from kalamos.text.alphabet import JOINED
-from kalamos.text.document import Document, State, Supplement, Trace
+from kalamos.text.document import Document
 from kalamos.text.errors import InputError
 from kalamos.version import __version__
 
-# Each thread needs about 60 MB.
-MOST_THREADS = 6
 # Letters quoted on each side of a gap, and as many more as finish a word.
 QUOTED = 16
 # Further down, the search may have missed fills that belong above a reading.
@@ -29,84 +24,89 @@ DEEPEST_RANK = 20
 
 def restore(
     document: Document,
+    settings: Settings,
     *,
     top: int,
-    hidden: State,
-    traces: Mapping[int, Sequence[Trace]],
     only: Collection[int] | None,
-    folder: Path | None,
     progress: Progress | None,
+    on_gap: Callable[[RestoredGap], None] | None,
 ) -> Restoration:
     if top < 1:
         raise InputError(f"Cannot give the top {top} fills. Ask for 1 or more.")
-    places = find_places(document, hidden, traces)
-    for number in (*traces, *(only or ())):
-        check_number(number, places)
-    wanted = {place.number for place in places} if only is None else set(only)
-    languages = {document.language} if not wanted else {places[number - 1].language for number in wanted}
-    names = sorted(load_model(language, folder).name for language in languages)
+    alone = len(document.gaps if only is None else set(only)) == 1
+    question = ask(document, settings) if alone else Question(document, settings)
+    wanted = {place.number for place in (question.places if only is None else map(question.place, only))}
+    languages = {question.place(number).language for number in wanted} or {document.language}
+    models = sorted((load_model(language, settings.folder) for language in languages), key=lambda model: model.name)
 
     gaps, proposals = [], []
-    for found in answers(Row(document, places).passages(wanted), folder, top) if wanted else []:
-        if found.place.number not in wanted:
-            continue
-        gaps.append(restored_gap(document, found))
-        if found.candidates and not found.place.readings:
-            best = found.candidates[0]
-            text = " " * best.space_before + best.text + " " * best.space_after
-            proposals.append(Supplement(found.place.gap, text, gaps[-1].rest, best.probability))
-        if progress:
-            progress(len(gaps), len(wanted))
-    return Restoration(tuple(gaps), document.language.code, __version__, ", ".join(names), tuple(proposals))
+    with ThreadPoolExecutor(1) as aside:
+        hashes = aside.map(_warmed, models)
+        for found in [question.answer_one(min(wanted), top)] if len(wanted) == 1 else question.answers(wanted, top):
+            if found.place.number not in wanted:
+                continue
+            gaps.append(restored_gap(question, found))
+            if found.candidates and not found.place.readings:
+                proposals.append(gaps[-1].supplement(found.candidates[0], found.place.gap))
+            if on_gap:
+                on_gap(gaps[-1])
+            if progress:
+                progress(len(gaps), len(wanted))
+    return Restoration(
+        gaps=tuple(gaps),
+        language=document.language.code,
+        version=__version__,
+        model=", ".join(model.name for model in models),
+        model_hash=", ".join(hashes),
+        settings=settings.recorded(),
+        proposals=tuple(proposals),
+    )
 
 
-def check_number(number: int, places: Sequence[Place]) -> None:
-    if not places:
-        raise InputError("The text has no gap. Mark the hole with one dot for each lost letter, as in [....].")
-    if not 1 <= number <= len(places):
-        raise InputError(f"There is no gap {number}. The gaps of this text are numbered from 1 to {len(places)}.")
+def _warmed(model: Model) -> str:
+    """The word list and the hash are needed last, so they can be read while the network runs."""
+    _ = model.lexicon
+    return model.hash
 
 
-def answers(passages: Iterable[Passage], folder: Path | None, top: int) -> Iterator[Answer]:
-    """Answers in the order of the text. Passages run side by side, and only a few are in memory at a time."""
-    threads = min(MOST_THREADS, os.cpu_count() or 1)
-    pending: deque[Future[list[Answer]]] = deque()
-    pool = ThreadPoolExecutor(threads)
-    try:
-        for passage in passages:
-            model = load_model(passage.conventions.language, folder)
-            pending.append(pool.submit(answer, passage, model, top))
-            _ = model.lexicon  # it is needed last, so it can load while the network runs
-            if len(pending) > 2 * threads:
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def restored_gap(document: Document, found: Answer) -> RestoredGap:
-    gap, source = found.place.gap, document.source
+def restored_gap(question: Question, found: Answer) -> RestoredGap:
+    document, place = question.document, found.place
+    gap, source = place.gap, document.source
     best = found.candidates[0].probability if found.candidates else 0
     verdict: Verdict = "likely" if best >= LIKELY else "possible" if best >= POSSIBLE else "no idea"
-    start, end = _quoted(document.written, found.place)
+    start, end = _quoted(document.written, place)
     first, last = document.span(gap.start, gap.end)
+    line, usual = document.line_at(gap.start), question.page.usual(gap.start)
     return RestoredGap(
-        number=found.place.number,
+        number=place.number,
         start=first,
         end=last,
-        line=document.line_at(gap.start).label,
-        language=found.place.language.code,
-        extent=gap.extent,
+        line=line.label,
+        place=line.citation,
+        language=place.language.code,
+        extent=place.extent,
+        space=place.space,
+        usual_line_length=round(usual.length, 1) if usual else None,
         source=source[gap.start : gap.end],
         before=source[start : gap.start],
         after=source[gap.end : end],
-        verdict="too long" if found.place.too_long else verdict,
+        verdict="too long" if place.too_long else verdict,
         rest="after" if found.site.mode == "next word" else "before" if found.site.mode == "previous word" else None,
         candidates=found.candidates,
+        miscounted=found.miscounted,
+        undetermined=_undetermined(found),
+        seen=found.seen,
+        unfamiliar=found.unfamiliar,
+        scanned=found.scanned,
         likeliest_letters=found.likeliest_letters,
         review=_review(source[gap.start : gap.end], found),
     )
+
+
+def _undetermined(found: Answer) -> Kind | None:
+    """A formula, or a name that recurs, makes a fill likely. Otherwise one number or name is as good as another."""
+    best = next(iter(found.candidates), None)
+    return best.kind if best and best.probability < LIKELY else None
 
 
 def _quoted(row: Document, place: Place) -> tuple[int, int]:
@@ -120,7 +120,7 @@ def _quoted(row: Document, place: Place) -> tuple[int, int]:
 def _review(typed: str, found: Answer) -> Review | None:
     if not found.readings:
         return None
-    reading, rank = found.readings[0]
-    behind = found.candidates[0].log_probability - reading.log_probability
+    reading, rank = found.readings[0].candidate, found.readings[0].rank
+    behind = (found.miscounted or (*found.candidates, reading)[0]).log_probability - reading.log_probability
     standing: Standing = "best" if rank == 1 else "tied" if behind < log(TIE) else "behind"
     return Review(replace(reading, text=typed), rank if rank <= DEEPEST_RANK else None, standing)

@@ -1,21 +1,37 @@
 """What a hole admits, and the evidence on any fill of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from kalamos.model.network import Floats, log_softmax, sum_logs
 from kalamos.model.recall import FOLLOWING, USUAL_FIT, Recall
 from kalamos.model.tree import Letters, Tree
-from kalamos.restoration.calibration import COLUMN, FILL_WEIGHTS, IMPOSSIBLE, Evidence, vector
-from kalamos.restoration.holes import LONGEST_FILL
+from kalamos.restoration.calibration import (
+    COLUMN,
+    DEFAULTS,
+    FILL_WEIGHTS,
+    IMPOSSIBLE,
+    RIVAL_DEFAULTS,
+    Evidence,
+    strangeness,
+    vector,
+)
+from kalamos.restoration.fills import Fill
+from kalamos.restoration.holes import FURTHER_MISCOUNT, LONGEST_FILL, MISCOUNT
 from kalamos.restoration.passages import EDGES, Passage, Site
-from kalamos.text.alphabet import END, FIRST_LETTER, JOINED, SPACE, UNKNOWN
+from kalamos.restoration.spellings import as_spellings
+from kalamos.text.alphabet import END, FIRST_LETTER, JOINED, OTHER, SPACE, UNKNOWN
 
 LONGEST_EDGE = 12
-FEATURES = slice(COLUMN["ngrams"], COLUMN["repeats_12"] + 1)
+FEATURES = slice(COLUMN["ngrams"], COLUMN["own"] + 1)
+SPELLINGS = slice(COLUMN["nearby"], COLUMN["scribal_gain"] + 1)
 # The chance that a trace was misread. It weighs only on the editor's own readings.
 MISREAD = 0.02
+# From this strangeness up, the search itself follows the scribe's own spelling.
+ADAPTS = 0.15
+LONGEST_BROKEN_WORD = 12
 
 # How often the network met a hole of each length in training.
 _SHARES = {(1, 1): 0.36, (2, 2): 0.18, (3, 3): 0.12, (4, 7): 0.23, (8, 14): 0.09, (15, LONGEST_FILL): 0.02}
@@ -27,12 +43,16 @@ TEXT_EDGE = np.log([0.15, 1, 1])
 
 
 class Scorer:
-    def __init__(
-        self, passage: Passage, site: Site, tree: Tree, masks: Floats, recall: Recall, weights: Mapping[str, float]
-    ) -> None:
+    def __init__(self, passage: Passage, site: Site, tree: Tree, masks: Floats, recall: Recall) -> None:
         """`masks` (letters, LETTER_IDS) is the network's guess at each lost letter alone; empty unless counted."""
-        self.site, self.masks, self.recall, self._tree = site, masks, recall, tree
-        self.weights, self.recall_weights = weights, vector(weights, FILL_WEIGHTS)[FEATURES]
+        self.site, self.masks, self.recall, self._tree, self._passage = site, masks, recall, tree, passage
+        self.language = passage.scribe.language
+        self.weights = self.weights_of(str(site.mode))
+        self.strange = float(strangeness(recall.wider_fit, recall.own_gain, self.weights))
+        self.adapts = self.strange >= ADAPTS
+        weights = vector(self.weights, FILL_WEIGHTS, self.strange)
+        self.network_weight, self.recall_weights = float(weights[COLUMN["network"]]), weights[FEATURES]
+        self.has_length = site.hole.places[0].extent.most is not None
         self.counted, self.at_edge = site.mode == "counted", site.mode in EDGES
         self._ends_with_token = site.mode in ("open", "previous word")
 
@@ -51,9 +71,50 @@ class Scorer:
             self._prior = np.where(length == site.hole.length if self.counted else length > 0, 0, -np.inf)
         self.lengths = np.flatnonzero(np.isfinite(self._prior[: LONGEST_EDGE + 1] if self.at_edge else self._prior))
 
-    def admits(self, fill: Letters) -> bool:
-        """Whether a fill agrees with the traces."""
-        return not self.site.hole.traced or bool(np.isfinite(self.admitted_letters[np.arange(len(fill)), fill].sum()))
+    def weights_of(self, stage: str) -> dict[str, float]:
+        return {**RIVAL_DEFAULTS.get(stage, DEFAULTS), **self.recall.register.calibration.get(stage, {})}
+
+    def admits(self, fill: Letters | Fill) -> bool:
+        """Whether a fill agrees with the traces. A symbol agrees with none."""
+        if not self.site.hole.traced:
+            return True
+        written, admitted = fill.written if isinstance(fill, Fill) else fill, self.admitted_letters
+        return all(
+            (admitted[at] == admitted[-1]).all() if letter == OTHER else np.isfinite(admitted[at, letter])
+            for at, letter in enumerate(written[:LONGEST_FILL])
+        ) and bool((admitted[len(written) :] == admitted[-1]).all())
+
+    def is_plain(self, fill: Fill) -> bool:
+        return not (fill.ink or fill.cuts) and (not self.has_length or fill.width in self.lengths)
+
+    def room_for(self, fill: Fill) -> float:
+        """The log probability that the hole is as wide as a fill."""
+        nearest = int(np.clip(fill.width, self.lengths[0], self.lengths[-1]))
+        off = abs(fill.width - nearest)
+        return float(self._prior[nearest] + (np.log(MISCOUNT * FURTHER_MISCOUNT ** (off - 1)) if off else 0))
+
+    def recalled(self, lefts: Sequence[Letters], fills: Sequence[Letters], right: Letters = ()) -> Floats:
+        return self.recall.features(lefts, fills, right, own=self.adapts) @ self.recall_weights
+
+    @cached_property
+    def word_starts(self) -> set[int]:
+        """How many letters before the hole a word may begin."""
+        shown, starts = self._passage.text.boundary[: self.site.start + 1][::-1], set()
+        for back, boundary in enumerate(shown[: min(len(self.left), LONGEST_BROKEN_WORD) + 1].tolist()):
+            starts |= {back} if boundary != JOINED else set()
+            if boundary >= SPACE:
+                break
+        return starts
+
+    @property
+    def broken_word(self) -> str:
+        """The surviving letters that may belong to the hole's first word."""
+        return self.language.spell(self.left[len(self.left) - max(self.word_starts, default=0) :])
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether the hole's last word is known to go on after it."""
+        return bool((self._passage.text.boundary[self.site.stop :][:1] == JOINED).any())
 
     def next_letters(self, prefixes: Sequence[Letters]) -> Floats:
         """Log probabilities (prefixes, LETTER_IDS) of each admitted letter after prefixes of one length."""
@@ -85,7 +146,7 @@ class Scorer:
         for fill, stop, steps in zip(fills, self.stop(fills), self._tree.steps(fills), strict=True):
             boundaries = self._admitted_boundaries[: len(fill)].copy()
             # At a broken edge the search stops at one word, but the editor's reading may have several.
-            if fill in self.site.hole.places[0].readings:
+            if Fill(fill) in self.site.hole.places[0].readings:
                 boundaries[1:] = 0
             scores.append(float(stop + sum_logs(steps + boundaries, 1).sum()))
         return scores
@@ -110,7 +171,10 @@ class Scorer:
         """`given` is the network's log probability of the traces and the boundary that the editor can see."""
         lengths = np.array([len(fill) for fill in fills])
         features = np.zeros((len(fills), len(FILL_WEIGHTS)))
-        features[:, FEATURES] = self.recall.features([self.left] * len(fills), fills, self.right)
+        features[:, FEATURES] = self.recall.features([self.left] * len(fills), fills, self.right, own=True)
+        features[:, SPELLINGS] = as_spellings(
+            fills, network, self.left, self.right, self.recall.spelling, self.language
+        )
         in_training = self._ends_with_token * LENGTH_IN_TRAINING[lengths]
         columns = {
             "network": network,
@@ -122,10 +186,7 @@ class Scorer:
         for name, values in columns.items():
             features[:, COLUMN[name]] = values
 
-        place = self.site.hole.places[0]
-        written = dict(zip(place.readings, place.written_lengths, strict=False))
-        prior = self._prior[[written.get(fill, len(fill)) for fill in fills]]
-        prior += [0 if self.admits(fill) else np.log(MISREAD) for fill in fills]
+        prior = self._prior[lengths] + [0 if self.admits(fill) else np.log(MISREAD) for fill in fills]
         expected = self.recall.fit * np.array([(length, len(self.right)) for length in lengths])
         return Evidence(
             features=features,
@@ -137,6 +198,8 @@ class Scorer:
             explored=np.exp(sum_logs(network - in_training + prior) - given),
             length=np.array(self.lengths.mean()),
             familiarity=np.clip(self.recall.fit - USUAL_FIT, -1.5, 1.0),
+            wider_fit=np.array(self.recall.wider_fit),
+            own_gain=np.array(self.recall.own_gain),
         )
 
     def _word_edges(self, fills: Sequence[Letters]) -> Floats:

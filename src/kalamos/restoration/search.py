@@ -4,14 +4,14 @@ A beam reads the hole from the left, led by the network and the n-grams together
 beginning that does not meet the letters after the hole, so the n-grams also propose fills from the right.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from kalamos.model.network import Floats, sum_logs
+from kalamos.model.network import Floats, log_softmax, sum_logs
 from kalamos.model.tree import Letters
-from kalamos.restoration.calibration import Evidence
 from kalamos.restoration.scoring import Scorer
+from kalamos.restoration.spellings import alike
 from kalamos.text.alphabet import LETTER_IDS
 
 WIDEST_BEAM, NARROWEST_BEAM = 48, 12
@@ -25,20 +25,24 @@ BACKWARD_BEAM, BACKWARD_FILLS = 48, 10
 BACKWARD_LENGTHS = range(3, 15)
 # How much the network's guess at each letter alone counts from the right: in the beam, and in the choice from it.
 MASKS_IN_BEAM, MASKS_IN_CHOICE = 0.4, 0.15
+WIDER = 2
+# The weight of a letter that sounds like that of a good fill, and how many fills are made with such.
+OTHER_SPELLING, RESPELLED = 0.1, 8
 
 
-def search(scorer: Scorer) -> tuple[list[Letters], Evidence]:
-    scores, given = _from_the_left(scorer)
-    for propose in (_from_the_right, _readings):
+def search(scorer: Scorer, *, wide: bool) -> tuple[dict[Letters, float], float]:
+    """As `_from_the_left`. A `wide` search is for fills that will mostly be rejected."""
+    scores, given = _from_the_left(scorer, WIDER if wide else 1)
+    for propose in (_from_the_right, _respelled):
         new = [fill for fill in propose(scorer, scores) if fill not in scores]
         scores |= dict(zip(new, scorer.network_scores(new), strict=True))
-    return list(scores), scorer.evidence(list(scores), np.array(list(scores.values())), given)
+    return scores, given
 
 
-def _from_the_left(scorer: Scorer) -> tuple[dict[Letters, float], float]:
+def _from_the_left(scorer: Scorer, wider: int) -> tuple[dict[Letters, float], float]:
     """Fills with the network's log probability of each, and its log probability of what the editor can see."""
-    longest, weight = scorer.lengths[-1], scorer.weights["network"]
-    width = int(np.clip(LETTER_BUDGET // longest, NARROWEST_BEAM, WIDEST_BEAM))
+    longest, weight = scorer.lengths[-1], scorer.network_weight
+    width, pool = wider * int(np.clip(LETTER_BUDGET // longest, NARROWEST_BEAM, WIDEST_BEAM)), wider * POOL
     beams: list[Letters] = [()]
     network, recalled, given = np.zeros(1), np.zeros(1), 0.0
     finished: list[tuple[float, Letters, float]] = []
@@ -47,12 +51,12 @@ def _from_the_left(scorer: Scorer) -> tuple[dict[Letters, float], float]:
         given += _given(scorer, step, network, grown)
         # The last letter of a counted hole costs the network nothing more, so many more are kept.
         keep_all = scorer.counted and step + 1 == longest
-        keep = POOL if keep_all else width
+        keep = pool if keep_all else width
         lead = weight * grown + recalled[:, None]
         order = np.argsort(-lead, None, kind="stable")[: max(3 * width, keep + keep // 2)]
         parents, letters = np.divmod(order[np.isfinite(lead.flat[order])], LETTER_IDS)
         lefts = [scorer.left + beams[parent] for parent in parents]
-        gain = scorer.recall.features(lefts, [(letter,) for letter in letters]) @ scorer.recall_weights
+        gain = scorer.recalled(lefts, [(letter,) for letter in letters.tolist()])
         lead = lead[parents, letters] + gain
         best = np.argsort(-lead, kind="stable")[:keep]
         best = best[(lead[best] > lead.max() - MARGIN) | keep_all]
@@ -61,12 +65,12 @@ def _from_the_left(scorer: Scorer) -> tuple[dict[Letters, float], float]:
         network, recalled = grown[parents, letters], recalled[parents] + gain[best]
 
         for_length = scorer.length_score(step + 1)
-        if len(finished) >= POOL and lead.max() + for_length < max(finished)[0] - MARGIN:
+        if len(finished) >= pool and lead.max() + for_length < max(finished)[0] - MARGIN:
             break
         if step + 1 in scorer.lengths:
             ended = network + scorer.stop(beams)
             finished += zip((weight * ended + recalled + for_length).tolist(), beams, ended.tolist(), strict=True)
-    return {fill: score for _, fill, score in sorted(finished, reverse=True)[:POOL]}, given
+    return {fill: score for _, fill, score in sorted(finished, reverse=True)[:pool]}, given
 
 
 def _given(scorer: Scorer, step: int, before: Floats, after: Floats) -> float:
@@ -91,21 +95,23 @@ def _from_the_right(scorer: Scorer, known: Collection[Letters]) -> list[Letters]
     found = []
     for fills in scorer.recall.backwards(scorer.right, bonus, lengths, width):
         if new := [fill for fill in fills if fill not in known and scorer.admits(fill)]:
-            recalled = scorer.recall.features([scorer.left] * len(new), new, scorer.right) @ scorer.recall_weights
+            recalled = scorer.recalled([scorer.left] * len(new), new, scorer.right)
             order = np.argsort(-recalled - MASKS_IN_CHOICE * scorer.mask_scores(new), kind="stable")
             found += [new[at] for at in order[: max(2, BACKWARD_FILLS // len(lengths))]]
     return found
 
 
-def _readings(scorer: Scorer, known: Collection[Letters]) -> list[Letters]:
-    """The editor's readings. Where a hole has several places, each is set into the best fills of the others."""
-    places, found, offset = scorer.site.hole.places, [], 0
-    if len(places) == 1:
-        return list(places[0].readings)
-    for place in places:
-        end = offset + place.gap.extent.least
-        found += [fill[:offset] + reading + fill[end:] for reading in place.readings for fill in list(known)[:8]]
-        offset = end
-    if all(place.readings for place in places):
-        found.append(tuple(letter for place in places for letter in place.readings[0]))
-    return list(dict.fromkeys(found))
+def _respelled(scorer: Scorer, known: Mapping[Letters, float]) -> list[Letters]:
+    """In a strange text, the network's best fills as this scribe might have spelled them."""
+    if not scorer.adapts or not scorer.counted:
+        return []
+    best = sorted(known, key=lambda fill: -known[fill])[:8]
+    votes = np.full((len(best[0]), LETTER_IDS), 1e-4)
+    for fill, share in zip(best, np.exp(log_softmax(0.7 * np.array([known[fill] for fill in best]))), strict=True):
+        votes += share * OTHER_SPELLING * alike(scorer.language)[list(fill)]
+        votes[np.arange(len(fill)), fill] += share
+    bonus = np.log(votes) + scorer.admitted_letters[: len(votes)]
+    if not (new := [fill for fill in scorer.recall.forwards(scorer.left, bonus, WIDEST_BEAM) if fill not in known]):
+        return []
+    scores = scorer.recalled([scorer.left] * len(new), new, scorer.right) + 0.5 * bonus[range(len(votes)), new].sum(1)
+    return [new[at] for at in np.argsort(-scores, kind="stable")[:RESPELLED]]

@@ -7,20 +7,23 @@ from functools import cached_property
 import numpy as np
 
 from kalamos.model.folder import Model
-from kalamos.model.network import Floats, sum_logs
+from kalamos.model.network import Floats, Output, sum_logs
 from kalamos.model.recall import Recall
-from kalamos.model.tokens import CONTEXT, FILL_COUNTED, FILL_OPEN, READ_ON
+from kalamos.model.tokens import CONTEXT, FILL_COUNTED, FILL_OPEN
 from kalamos.model.tree import Letters, Tree
-from kalamos.restoration.calibration import COLUMN, DEFAULTS, Evidence, log_probabilities
+from kalamos.restoration.calibration import COLUMN, IMPOSSIBLE, Evidence, log_probabilities
+from kalamos.restoration.constraints import Constraints
+from kalamos.restoration.fills import Fill
 from kalamos.restoration.neighbours import Link, support
+from kalamos.restoration.onward import read_onward
 from kalamos.restoration.passages import EDGES, NEAR, Fills, Passage, Site
 from kalamos.restoration.printing import Opinion, Printer
-from kalamos.restoration.scoring import SHOWN_BOUNDARY, Scorer
+from kalamos.restoration.rivals import WORTH_READING, Contest, Rivals
+from kalamos.restoration.scoring import MISREAD, Scorer
 from kalamos.restoration.search import search
-from kalamos.text.alphabet import FIRST_LETTER, START, UNKNOWN
+from kalamos.text.alphabet import FIRST_LETTER
 
-# The second look reads this many letters before and after the best few fills, if the first leaves any doubt.
-ONWARD_BEFORE, ONWARD_AFTER = 28, 10
+# The best few fills get a second look, if the first leaves any doubt.
 SHORTLIST, SHORTLIST_MARGIN = 5, 3.0
 # A neighbour's best fill is read as text from this probability up.
 TRUSTED = 0.4
@@ -29,47 +32,104 @@ TRUSTED = 0.4
 @dataclass(frozen=True)
 class Solution:
     scorer: Scorer
-    fills: list[Letters]
+    constraints: Constraints
+    plain: list[Letters]
+    """The fills that are written out, and of the stated length."""
     evidence: Evidence
+    factors: Floats
+    """From the constraints: for each plain fill, and lastly for all that were not found."""
+    readings: list[Fill]
+    """The editor's, each for the whole hole."""
+    rivals: Rivals | None = None
 
     @property
     def site(self) -> Site:
         return self.scorer.site
 
     @cached_property
+    def unconstrained(self) -> Floats:
+        """Log probabilities of the plain fills, and lastly of the truth being another one."""
+        return np.append(*log_probabilities(self.evidence, self.scorer.weights))
+
+    @cached_property
+    def plain_scores(self) -> Floats:
+        """Log probabilities of the plain fills, if the truth is plain."""
+        scores = self.unconstrained + self.factors
+        shares: Floats = (scores - sum_logs(scores))[:-1]
+        return shares
+
+    @cached_property
+    def fills(self) -> list[Fill]:
+        typed = {each: each for each in self.readings}
+        return [typed.get(each, each) for each in (*map(Fill, self.plain), *(self.rivals.fills if self.rivals else ()))]
+
+    @cached_property
     def log_probabilities(self) -> Floats:
-        return log_probabilities(self.evidence, self.scorer.weights)[0]
+        """For each of `fills`."""
+        if not self.rivals:
+            return self.plain_scores
+        odds, unfound = self.rivals.odds
+        factors = _lenient(self.constraints.factors(self.rivals.fills), self.rivals.fills, self.readings)
+        scores = np.concatenate([self.unconstrained[:-1] + self.factors[:-1], odds + factors])
+        rest = sum_logs([self.unconstrained[-1], *unfound]) + self.factors[-1]
+        shares: Floats = scores - np.logaddexp(sum_logs(scores), rest)
+        return shares
 
 
-def solve(passage: Passage, model: Model) -> list[Solution]:
+def solve(passage: Passage, model: Model, worth_reading: float = WORTH_READING) -> list[Solution]:
     """A solution for each site that can be searched."""
     sites = [site for site in passage.sites if site.mode]
     if not sites or not (passage.text.letter >= FIRST_LETTER).any():
         return []
     lost = [at for site in sites for at in range(site.start, site.stop)]
     tokens = (*passage.text.tokens(model.language), CONTEXT, np.arange(len(passage.text)))
-    context, recall = model.network.run(tokens, asked=lost), Recall(model, passage.text.letter, passage.repeats)
-    solutions = []
-    for site in sites:
-        counted, at = site.mode == "counted", lost.index(site.start)
-        tree = Tree(model.network, context.cache, FILL_COUNTED if counted else FILL_OPEN, site.start)
-        masks = sum_logs(context.joint[at : at + counted * (site.stop - site.start)], 1)
-        weights = {**DEFAULTS, **recall.register.calibration.get(str(site.mode), {})}
-        scorer = Scorer(passage, site, tree, masks, recall, weights)
-        fills, evidence = search(scorer)
-        tree.release()
-        if site.mode in EDGES:
-            evidence.features[:, COLUMN["unattested"]] = _unattested(fills, site, passage, model)
-        solutions.append(Solution(scorer, fills, evidence))
+    context = passage.remember("context", lambda: model.network.run(tokens, asked=lost))
+    recall = passage.remember("recall", lambda: Recall(model, passage.text.letter, passage.surroundings))
+    solutions = [_first_look(site, passage, context, lost.index(site.start), recall, model) for site in sites]
     solutions = [solution for chain in _chains(solutions) for solution in _together(chain, recall)]
     trusted = trusted_fills(solutions)
-    return [_second_look(each, passage, trusted, model) if each.site.wanted else each for each in solutions]
+    return [
+        _with_rivals(_second_look(each, passage, trusted, model), passage, trusted, model, worth_reading)
+        if each.site.wanted
+        else each
+        for each in solutions
+    ]
 
 
-def _unattested(fills: list[Letters], site: Site, passage: Passage, model: Model) -> list[bool]:
-    printer = Printer(passage, (site.start, site.stop), {}, site.mode, model)
-    place, no_opinion = site.hole.places[0], Opinion(np.zeros((0, 3)))
-    return [not printer.print(fill, no_opinion, place.division_of(fill)).attested for fill in fills]
+def _first_look(site: Site, passage: Passage, context: Output, at: int, recall: Recall, model: Model) -> Solution:
+    """`at` is the hole's place among the tokens that the `context` was asked about."""
+    counted = site.mode == "counted"
+    role = FILL_COUNTED if counted else FILL_OPEN
+    tree = passage.remember(("tree", site.start), lambda: Tree(model.network, context.cache, role, site.start))
+    masks = sum_logs(context.joint[at : at + counted * (site.stop - site.start)], 1)
+    scorer, constraints = Scorer(passage, site, tree, masks, recall), Constraints(passage, site, model)
+    scores, given = passage.remember(("search", site.start), lambda: search(scorer, wide=constraints.scans))
+    readings = site.hole.readings_among(list(scores))
+    new = [each.letters for each in readings if scorer.is_plain(each) and each.letters not in scores]
+    scores = scores | dict(zip(new, scorer.network_scores(new), strict=True))
+    plain, fills = list(scores), [Fill(each) for each in scores]
+    evidence = scorer.evidence(plain, np.array(list(scores.values())), given)
+    factors = constraints.factors(fills, [scorer.boundaries(each) for each in plain] if constraints.scans else None)
+    if passage.memory is None:
+        tree.release()
+    if site.mode in EDGES:
+        evidence.features[:, COLUMN["unattested"]] = _unattested(fills, readings, site, passage, model)
+    # The fills that were not found are taken to fare as the found ones do.
+    unfound = np.log((np.exp(factors).sum() + 0.5) / (len(factors) + 0.5))
+    factors += constraints.spelled_out(fills, log_probabilities(evidence, scorer.weights)[0] + factors)
+    return Solution(
+        scorer, constraints, plain, evidence, np.append(_lenient(factors, fills, readings), unfound), readings
+    )
+
+
+def _lenient(factors: Floats, fills: list[Fill], readings: list[Fill]) -> Floats:
+    """The editor may know better than the rules do."""
+    return np.where([each in readings for each in fills] & (factors < IMPOSSIBLE / 2), np.log(MISREAD / 10), factors)
+
+
+def _unattested(fills: list[Fill], readings: list[Fill], site: Site, passage: Passage, model: Model) -> list[bool]:
+    printer, typed = Printer(passage, (site.start, site.stop), {}, site.mode, model), {each: each for each in readings}
+    return [not printer.print(typed.get(fill, fill), Opinion()).attested for fill in fills]
 
 
 def trusted_fills(solutions: list[Solution]) -> Fills:
@@ -78,7 +138,7 @@ def trusted_fills(solutions: list[Solution]) -> Fills:
     for solution in solutions:
         site, scores = solution.site, solution.log_probabilities
         if scores.max() >= np.log(TRUSTED) and site.mode not in EDGES:
-            trusted[site.start, site.stop] = solution.fills[scores.argmax()]
+            trusted[site.start, site.stop] = solution.fills[scores.argmax()].letters
     return trusted
 
 
@@ -102,8 +162,8 @@ def _together(chain: list[Solution], recall: Recall) -> list[Solution]:
         return chain
     links = [
         Link(
-            each.fills,
-            np.exp(each.log_probabilities),
+            each.plain,
+            np.exp(each.plain_scores),
             each.scorer.left,
             each.scorer.right,
             each.scorer.recall_weights,
@@ -118,32 +178,23 @@ def _together(chain: list[Solution], recall: Recall) -> list[Solution]:
 
 
 def _second_look(solution: Solution, passage: Passage, trusted: Fills, model: Model) -> Solution:
-    """Read the passage from left to right through each of the best fills, and on into the letters after them."""
-    site, scores = solution.site, solution.log_probabilities
+    site, scores = solution.site, solution.plain_scores
     best = np.argsort(-scores, kind="stable")[:SHORTLIST]
-    readings = {reading for place in site.hole.places for reading in place.readings}
-    shortlisted = np.array([fill in readings for fill in solution.fills])
-    shortlisted[best[scores[best] > scores.max() - SHORTLIST_MARGIN]] = True
-    before, after = passage.around(site.start, site.stop, trusted)
-    after = after.whole_start()[:ONWARD_AFTER]
-    if shortlisted.sum() < 2 or not len(after):
+    best = best[scores[best] > scores.max() - SHORTLIST_MARGIN]
+    shortlisted = np.array([Fill(each) in solution.readings for each in solution.plain])
+    shortlisted[best] = True
+    fills = [solution.plain[at] for at in np.flatnonzero(shortlisted)]
+    if len(fills) < 2 or (read := read_onward(fills, site, passage, trusted, model.network)) is None:
         return solution
-
-    read: list[int] = [START, *before.letter[-ONWARD_BEFORE:].tolist()]
-    left, last = read[:-1], read[-1]
-    cache = None
-    if left:
-        tokens = (left, UNKNOWN, 0, READ_ON, np.arange(len(left)))
-        cache = model.network.run(tokens, sees=np.tri(len(left), dtype=np.bool_), asked=[0]).cache
-    fills = [solution.fills[at] for at in np.flatnonzero(shortlisted)]
-    steps = Tree(model.network, cache, READ_ON, len(left), last).steps(
-        [(*fill, *after.letter.tolist()) for fill in fills]
-    )
-    # Where the text shows its word division, a fill has to lead into that too.
-    shown = SHOWN_BOUNDARY[after.boundary]
     onward = np.zeros((len(scores), 2))
-    onward[shortlisted] = [
-        (sum_logs(each[: len(fill)], 1).sum(), sum_logs(each[len(fill) :] + shown, 1).sum())
-        for fill, each in zip(fills, steps, strict=True)
-    ]
+    onward[shortlisted] = read
     return replace(solution, evidence=replace(solution.evidence, shortlisted=shortlisted, onward=onward))
+
+
+def _with_rivals(solution: Solution, passage: Passage, trusted: Fills, model: Model, worth_reading: float) -> Solution:
+    scorer = solution.scorer
+    if not scorer.has_length:
+        return solution
+    contest = Contest(scorer, solution.plain, solution.unconstrained[:-1], passage, model)
+    readings = [each for each in solution.readings if not scorer.is_plain(each)]
+    return replace(solution, rivals=contest.hold(readings, trusted, worth_reading))

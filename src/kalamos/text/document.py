@@ -101,12 +101,32 @@ class Supplement:
     rest: Literal["before", "after"] | None = None
     """Where the loss goes on, if the letters fill only one edge of it."""
     probability: float = 1.0
+    closes: bool = False
+    """Whether it fills a broken edge right up to the margin."""
+    runs_on: bool = False
+    """Whether its last word goes on after it."""
 
 
 @dataclass(frozen=True)
 class Line:
     label: str
     start: int
+    folio: str = ""
+    """As it is cited, such as fol. 12r, p. 63 or fr. 2."""
+    column: str = ""
+
+    @property
+    def citation(self) -> str:
+        return ", ".join(filter(None, (self.folio, self.column, f"line {self.label}")))
+
+
+@dataclass(frozen=True)
+class Credit:
+    """Who proposed the supplement at `start:end` of the source."""
+
+    start: int
+    end: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -143,6 +163,7 @@ class Document:
     gaps: tuple[Gap, ...]
     lines: tuple[Line, ...]
     origin: Origin | None = None
+    credits: tuple[Credit, ...] = ()
 
     @property
     def form(self) -> str:

@@ -1,38 +1,50 @@
 """Fits the weights that turn a model's evidence into probabilities, by maximum likelihood on the dev split."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
+from typing import Literal, TypeVar
 
 import numpy as np
 from scipy.optimize import minimize
 
-from kalamos.evaluation.cases import (
-    CONTEXT,
-    UNKNOWN_LENGTH,
-    Case,
-    Loss,
-    Style,
-    Text,
-    held_out,
-    made_up_losses,
-    restoration_cases,
-)
+from kalamos.evaluation.cases import Case
 from kalamos.evaluation.restore import in_parallel
 from kalamos.formats import leiden
 from kalamos.model.folder import Calibration, load_model, write_settings
-from kalamos.restoration.calibration import DEFAULTS, FILL_WEIGHTS, IMPOSSIBLE, Evidence, log_probabilities
-from kalamos.restoration.holes import find_places
-from kalamos.restoration.passages import Row
+from kalamos.model.network import Floats, sum_logs
+from kalamos.restoration.calibration import (
+    DEFAULTS,
+    FILL_WEIGHTS,
+    IMPOSSIBLE,
+    RIVAL_DEFAULTS,
+    STRANGE_WEIGHTS,
+    STRANGENESS,
+    Evidence,
+    RivalEvidence,
+    log_probabilities,
+    rival_odds,
+)
+from kalamos.restoration.holes import MISCOUNT
+from kalamos.restoration.question import Question, Settings
+from kalamos.restoration.rivals import Rivals
 from kalamos.restoration.solve import solve
-from kalamos.text.alphabet import COPTIC, FIRST_LETTER, SPACE, Language, language_of
-from kalamos.text.document import State
+from kalamos.text.alphabet import Language, language_of
+from kalamos.text.shortening import Ink
+from kalamos.training.dev_cases import dev_cases
 from kalamos.training.tables import RECIPES
 
 # How strongly each weight is held to its default, in nats for a change of 1.
-FILL_PULL, OTHER_PULL = 20.0, 2.0
+FILL_PULL, OTHER_PULL, RIVAL_PULL = 20.0, 2.0, 3.0
+PULLS = dict.fromkeys([*FILL_WEIGHTS, *STRANGENESS], FILL_PULL)
+# Rivals are read more often than in use, so that the fit also sees the weak ones.
+WORTH_READING = 0.02
+# Only holes of exact length are numerous enough to show what a strange text changes.
+SHARED = [*STRANGENESS, *STRANGE_WEIGHTS, "own", "nearby", "scribal", "scribal_gain"]
+
+E = TypeVar("E", Evidence, RivalEvidence)
 
 
 @dataclass(frozen=True)
@@ -40,110 +52,154 @@ class Example:
     register: str
     mode: str
     evidence: Evidence
+    factors: Floats
+    rivals: Rivals | None
+    kind: Literal["plain", "short", "miscounted"]
     truth: int | None
-    """The true fill's index, if the search found it."""
+    """The true fill's index among the plain fills or the rivals, if it was found."""
 
 
 def calibrate(data: Path, language: Language, folder: Path, count: int, progress: Callable[[int, int], None]) -> None:
     """`count` sets the number of made-up exact gaps for each register. Other kinds of gap are made in proportion."""
-    cases = dev_cases(data, language, count)
-    groups: dict[tuple[str, str], list[Example]] = defaultdict(list)
-    for done, found in enumerate(in_parallel(partial(examples, code=language.code, folder=folder), cases), 1):
-        for example in found:
-            groups[example.register, example.mode].append(example)
+    cases, found = dev_cases(data, language, count), []
+    for done, each in enumerate(in_parallel(partial(examples, code=language.code, folder=folder), cases), 1):
+        found += each
         progress(done, len(cases))
-    calibration: Calibration = {register: {} for register in RECIPES[language.code]}
-    for (register, mode), group in sorted(groups.items()):
-        calibration[register][mode] = fit(group)
-    write_settings(folder, language, load_model(language, folder).name, calibration)
-
-
-def dev_cases(data: Path, language: Language, count: int) -> list[Case]:
-    cases = restoration_cases(data, language, "dev", Style())[: count // 4]
-    if language is COPTIC:
-        cases += restoration_cases(data, language, "dev", Style("unspaced"), context=False)[: count // 4]
-    for recipe in RECIPES[language.code].values():
-        cases += _made_up(held_out(data, language, "dev", recipe.kinds), count)
-    return cases
-
-
-def _made_up(texts: Sequence[Text], count: int) -> Iterator[Case]:
-    """Gaps as editors meet them: in much or little text, spaced or not, alone or among others, counted or not."""
-    random = np.random.default_rng(2)
-    kinds = {"exact": 1, "range": 0.4, "about": 0.1, "unknown": 0.15, "next word": 0.2, "previous word": 0.2}
-    total = sum(kinds.values())
-    for text, loss in made_up_losses(texts, round(count * total), seed=3):
-        kind = random.choice(list(kinds), p=np.array(list(kinds.values())) / total)
-        style = Style("unspaced") if random.random() < 0.15 else Style(edges=bool(random.random() < 0.5))
-        reach = CONTEXT if random.random() < 0.75 else int(random.integers(10, 60))
-        first, last = loss.first, loss.last
-        start, stop, guess = first - reach, last + reach, max(1, last - first + int(random.integers(-2, 3)))
-        sign = {"exact": None, "range": f"[{max(1, guess - 2)}-{guess + 2}]", "about": f"[ca. {guess}]"}.get(
-            kind, UNKNOWN_LENGTH
-        )
-        word_starts = np.flatnonzero(text.boundary >= SPACE)
-        if kind == "next word":
-            stop = last = int(np.append(word_starts[word_starts > first], len(text))[0])
-        elif kind == "previous word":
-            start = first = int(np.append(0, word_starts[word_starts < last])[-1])
-        elif kind == "exact" and random.random() < 0.03:
-            last = first + int(random.integers(11, 25))
-            stop = last + reach
-        if text.is_sound(first, last):
-            losses = [Loss(first, last, sign=sign)]
-            other = last + int(random.integers(1, 10))
-            size = int(random.integers(1, 6))
-            if (
-                random.random() < 0.25
-                and other + size < min(stop, len(text))
-                and text.letter[other : other + size].min() >= FIRST_LETTER
-            ):
-                losses.append(Loss(other, other + size))
-            yield text.case(losses, style, start, stop)
+    write_settings(folder, language, load_model(language, folder).name, fit_all(found, language))
 
 
 def examples(case: Case, code: str, folder: Path) -> list[Example]:
     language = language_of(code)
-    document = leiden.read(case.text, language)
     found = []
-    for passage in Row(document, find_places(document, State(0), {})).passages(case.truths):
-        for solution in solve(passage, load_model(language, folder)):
-            numbers = [place.number for place in solution.site.hole.places]
-            if solution.site.wanted and all(number in case.truths for number in numbers):
-                truth = language.ids("".join(case.truths[number].letters for number in numbers))
-                at = solution.fills.index(truth) if truth in solution.fills else None
-                register = solution.scorer.recall.register.name
-                found.append(Example(register, str(solution.site.mode), solution.evidence, at))
+    for passage in Question(leiden.read(case.text, language), Settings()).row.passages(case.truths):
+        for solution in solve(passage, load_model(language, folder), WORTH_READING):
+            places = solution.site.hole.places
+            if not solution.site.wanted or any(place.number not in case.truths for place in places):
+                continue
+            truths = [case.truths[place.number] for place in places]
+            letters = language.ids("".join(each.letters for each in truths))
+            short = any(each.shortened for each in truths) and solution.scorer.has_length
+            plain = not short and (len(letters) in solution.scorer.lengths or not solution.scorer.has_length)
+            shown = [
+                (
+                    tuple(c for c, ink in zip(each.letters, each.inks, strict=True) if ink != Ink.CONTRACTED),
+                    bool(each.ink),
+                )
+                for each in (solution.fills if plain else solution.fills[len(solution.plain) :])
+            ]
+            found.append(
+                Example(
+                    solution.scorer.recall.register.name,
+                    str(solution.site.mode),
+                    solution.evidence,
+                    solution.factors,
+                    solution.rivals,
+                    "plain" if plain else "short" if short else "miscounted",
+                    shown.index((letters, short)) if (letters, short) in shown else None,
+                )
+            )
     return found
 
 
-def fit(group: Sequence[Example]) -> dict[str, float]:
-    evidence = _stacked([example.evidence for example in group])
-    rows = np.arange(len(group))
+def fit_all(found: Sequence[Example], language: Language) -> Calibration:
+    """What is rare in one register is fitted on them all, and then on that register from there."""
+    groups: dict[tuple[str, str], list[Example]] = defaultdict(list)
+    for example in (each for each in found if each.kind == "plain"):
+        groups[example.register, example.mode].append(example)
+    calibration: Calibration = {register: {} for register in RECIPES[language.code]}
+    for (register, mode), group in sorted(groups.items()):
+        counted = calibration[register].get("counted")
+        calibration[register][mode] = fit(group, {name: counted[name] for name in SHARED} if counted else {})
+    for stage, start in RIVAL_DEFAULTS.items():
+        pooled = fit_rivals(found, stage, start, RIVAL_PULL)
+        for register, own in calibration.items():
+            own[stage] = fit_rivals(
+                [each for each in found if each.register == register], stage, pooled, 4 * RIVAL_PULL
+            )
+    return calibration
+
+
+def fit(group: Sequence[Example], fixed: Mapping[str, float]) -> dict[str, float]:
+    evidence, rows = _stacked([example.evidence for example in group]), np.arange(len(group))
     truths = np.array([-1 if example.truth is None else example.truth for example in group])
-    start = np.array(list(DEFAULTS.values()))
-    pull = np.array([FILL_PULL if name in FILL_WEIGHTS else OTHER_PULL for name in DEFAULTS])
 
-    def loss(weights: np.ndarray) -> float:
-        fills, miss = log_probabilities(evidence, dict(zip(DEFAULTS, weights, strict=True)))
-        return float(pull @ (weights - start) ** 2 - np.where(truths >= 0, fills[rows, truths], miss).sum()) / len(
-            group
+    def loss(weights: Mapping[str, float]) -> float:
+        fills, miss = log_probabilities(evidence, {**fixed, **weights})
+        return -float(np.where(truths >= 0, fills[rows, truths], miss).sum())
+
+    start = {name: value for name, value in DEFAULTS.items() if name not in fixed}
+    return {**_fitted(loss, start, [PULLS.get(name, OTHER_PULL) for name in start], len(group)), **fixed}
+
+
+def fit_rivals(found: Sequence[Example], stage: str, start: Mapping[str, float], pull: float) -> dict[str, float]:
+    """Miscounted holes are made up more often than they occur, and count for that much less."""
+    counted = [each.kind == "miscounted" for each in found if each.mode == "counted"]
+    rarer = 2 * MISCOUNT * counted.count(False) / max(1, counted.count(True))
+    holes = [
+        (
+            each,
+            each.rivals.read
+            if stage == each.rivals.stage
+            else each.rivals.screened
+            if stage == "rivals screened"
+            else None,
         )
+        for each in found
+        if each.rivals
+    ]
+    usable = [
+        (each, hole)
+        for each, hole in holes
+        if hole and (each.kind != "short" or hole.looked_for[0] or each.truth is not None)
+    ]
+    if not usable:
+        return dict(start)
+    evidence, rows = _stacked([hole for _, hole in usable]), np.arange(len(usable))
+    kinds = np.array([("short", "miscounted", "plain").index(each.kind) for each, _ in usable])
+    truths = np.array(
+        [
+            -1
+            if each.truth is None or hole.prior[each.truth % len(hole.prior)] < IMPOSSIBLE / 2
+            else each.truth % len(hole.prior)
+            for each, hole in usable
+        ]
+    )
+    # What the constraints leave of the plain fills.
+    plain = np.array(
+        [sum_logs(np.append(*log_probabilities(each.evidence, DEFAULTS)) + each.factors) for each, _ in usable]
+    )
 
-    best = minimize(loss, start, method="BFGS", options={"gtol": 1e-3}).x
-    return {name: round(float(weight), 4) for name, weight in zip(DEFAULTS, best, strict=True)}
+    def loss(weights: Mapping[str, float]) -> float:
+        odds, unfound = rival_odds(evidence, weights)
+        others = np.column_stack([unfound, plain]).clip(-15)
+        true = np.where((kinds < 2) & (truths >= 0), odds[rows, truths], others[rows, kinds])
+        total = np.log(np.exp(np.column_stack([odds, others]).clip(max=60)).sum(1))
+        return float(np.where(kinds == 1, rarer, 1) @ (total - true))
+
+    return _fitted(loss, start, [pull] * len(start), len(usable))
 
 
-def _stacked(holes: Sequence[Evidence]) -> Evidence:
-    """One Evidence for many holes. Shorter lists of fills are padded with impossible ones."""
+def _fitted(
+    loss: Callable[[Mapping[str, float]], float], start: Mapping[str, float], pulls: Sequence[float], count: int
+) -> dict[str, float]:
+    origin = np.array(list(start.values()))
+
+    def held(values: Floats) -> float:
+        return (loss(dict(zip(start, values, strict=True))) + float(pulls @ (values - origin) ** 2)) / count
+
+    best = minimize(held, origin, method="BFGS", options={"gtol": 2e-3}).x
+    return {name: round(float(weight), 4) for name, weight in zip(start, best, strict=True)}
+
+
+def _stacked(holes: Sequence[E]) -> E:
+    """The evidence on many holes as one. Shorter lists of fills are padded with impossible ones."""
     most = max(len(hole.prior) for hole in holes)
 
     def padded(values: np.ndarray, name: str) -> np.ndarray:
-        if not np.ndim(values):
+        if not np.ndim(values) or name == "looked_for":
             return values
         widths = [(0, most - len(values))] + [(0, 0)] * (values.ndim - 1)
         return np.pad(values, widths, constant_values=IMPOSSIBLE if name == "prior" else 0)
 
-    return Evidence(
-        *(np.stack([padded(getattr(hole, each.name), each.name) for hole in holes]) for each in fields(Evidence))
-    )
+    names = [each.name for each in fields(holes[0])]
+    return type(holes[0])(*(np.stack([padded(getattr(hole, name), name) for hole in holes]) for name in names))

@@ -94,8 +94,8 @@ def _parts_of_groups(words: Counter[str], splits: Iterable[Split]) -> tuple[Coun
     return chains, hosts | Counter({rest: count for rest, count in rests.items() if count >= 3})
 
 
-def annotated_groups(archive: Path, language: Language) -> Iterator[Split]:
-    """The bound groups of the annotated training files, each divided before its last content word."""
+def annotated_groups(archive: Path, language: Language) -> Iterator[list[tuple[str, str]]]:
+    """The bound groups of the annotated training files: each word's bare letters and tag."""
     with tarfile.open(archive) as files:
         for member in files:
             file = files.extractfile(member)
@@ -104,10 +104,18 @@ def annotated_groups(archive: Path, language: Language) -> Iterator[Split]:
             # Ids are kept as text, since some files number a group from 0.
             as_text = {"id": lambda fields, at: fields[at]}
             for sentence in conllu.parse_incr(io.StringIO(file.read().decode()), COLUMNS, field_parsers=as_text):
-                tokens = {token["id"]: token for token in sentence}
-                for first, last in (map(int, key.split("-")) for key in tokens if "-" in key):
-                    group = [tokens[key] for key in map(str, range(first, last + 1)) if key in tokens]
-                    bare = ["".join(filter(None, map(language.bare, token["form"]))) for token in group]
-                    host = max((at for at, token in enumerate(group) if token["xpos"] in HOST_TAGS), default=None)
-                    if host is not None:
-                        yield "".join(bare[:host]), "".join(bare[host:])
+                words = {
+                    token["id"]: ("".join(filter(None, map(language.bare, token["form"]))), token["xpos"])
+                    for token in sentence
+                }
+                for first, last in [map(int, key.split("-")) for key in words if "-" in key]:
+                    yield [words.pop(key) for key in map(str, range(first, last + 1)) if key in words]
+                yield from ([word] for key, word in words.items() if "-" not in key)
+
+
+def split_groups(groups: Iterable[list[tuple[str, str]]]) -> Iterator[Split]:
+    """Each group of several words, divided before its last content word."""
+    for group in groups:
+        host = max((at for at, (_, tag) in enumerate(group) if tag in HOST_TAGS), default=None)
+        if host is not None and len(group) > 1:
+            yield "".join(word for word, _ in group[:host]), "".join(word for word, _ in group[host:])

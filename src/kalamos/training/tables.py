@@ -1,4 +1,4 @@
-"""Counts a model folder's word list and n-grams from the training text."""
+"""Counts a model folder's tables from the training text."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from kalamos.evaluation.corpus import documents, kind_of, records
+from kalamos.model.fingerprints import DENSE, SPARSE, sample
 from kalamos.text.alphabet import COPTIC, PAD, Language
+from kalamos.training.count_habits import AbbreviationCounts, write_fingerprints, write_names
 from kalamos.training.count_ngrams import count_ngrams
-from kalamos.training.count_words import WordCounts, annotated_groups
+from kalamos.training.count_words import WordCounts, annotated_groups, split_groups
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,24 @@ def count_tables(data: Path, language: Language, folder: Path) -> None:
         backward = np.concatenate(rows[:: recipe.backward_step])[::-1]
         count_ngrams(backward, folder / f"{register}-backward.npy", least_gain=recipe.backward_gain)
     if language is COPTIC:
-        words.write(folder / "words.npz", least=1, splits=annotated_groups(data / "coptic/annotated.tar.xz", language))
+        groups = annotated_groups(data / "coptic/annotated.tar.xz", language)
+        words.write(folder / "words.npz", least=1, splits=split_groups(groups))
     else:
         words.write(folder / "words.npz", least=2)
+    count_habits(data, language, folder)
+
+
+def count_habits(data: Path, language: Language, folder: Path) -> None:
+    """The fingerprints are of all that the network has read, OCR text too."""
+    abbreviations, samples = AbbreviationCounts(language), []
+    for name in ["text/train"] if language is COPTIC else ["text/train-core", "text/train-ocr"]:
+        for record in records(data, language, name):
+            for document in documents(record, language):
+                samples.append(sample(document.written.letter, SPARSE if kind_of(record) == "literature" else DENSE))
+                if kind_of(record) == "papyrus":
+                    abbreviations.add(document)
+    abbreviations.write(folder / "abbreviations.npz")
+    write_fingerprints(samples, folder / "fingerprints.npy")
+    # Greek names are known by their capitals, which are in the word list.
+    groups = annotated_groups(data / "coptic/annotated.tar.xz", language) if language is COPTIC else []
+    write_names((word for group in groups for word in group), folder / "names.json")

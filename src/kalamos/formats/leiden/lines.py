@@ -7,7 +7,10 @@ from itertools import groupby
 from kalamos.formats.leiden.gaps import ANY_LETTER, DASH, LETTER, MARK
 from kalamos.text.document import Extent, Gap, Line
 from kalamos.text.draft import Draft, Role
+from kalamos.text.places import Locus, is_heading
 
+# A longer Latin line is a title or a note, and a page that it names is that of a book.
+LONGEST_HEADING = 24
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 LABEL = r"\d{1,6}(?:[/,.:]\d{1,6})?[a-z′']?"
 # A dot after the number is part of it only if no other dot follows. A space before an underdot carries that dot.
@@ -48,14 +51,19 @@ class _Row:
     counts: bool
     section: int
     """How many headings stand above it."""
+    locus: Locus
 
 
 def read_lines(text: str, draft: Draft) -> list[TextLine]:
     """Note the lines on the draft, and return those that hold text."""
     lines: list[TextLine] = []
-    rows, section = [], 0
+    rows, section, locus = [], 0, Locus()
     for found in _LINE.finditer(text):
         draft.role[found.end()] = Role.LINE_BREAK
+        if is_heading(found[0]):
+            draft.role[found.start() : found.end()] = Role.SPACE
+            section, locus = section + 1, locus.after(found[0].strip())
+            continue
         left = _LEFT_NUMBER.match(text, *found.span())
         assert left  # every part of the pattern is optional
         label, start, end = left[1], left.end(), found.start() + len(found[0].rstrip(" "))
@@ -63,15 +71,15 @@ def read_lines(text: str, draft: Draft) -> list[TextLine]:
         in_latin = not ANY_LETTER.search(content) and _LATIN_WORD.search(content)
         if not content or _PARAGRAPHOS.fullmatch(content):
             roles[:] = Role.SPACE
-            rows += [_Row(found.start(), label, True, section)] if label else []
+            rows += [_Row(found.start(), label, True, section, locus)] if label else []
         elif _is_lost(content, numbered=bool(label), in_latin=bool(in_latin)):
             roles[:] = Role.SPACE
             draft.gaps.append(Gap(start, end, Extent("lines")))
-            rows.append(_Row(found.start(), label, bool(label), section))
+            rows.append(_Row(found.start(), label, bool(label), section, locus))
         elif in_latin:
             # A heading is not text, whatever dots and brackets it has. Its letters still count against the language.
             roles[roles != Role.LATIN] = Role.SPACE
-            section += 1
+            section, locus = section + 1, locus.after(content) if len(content) < LONGEST_HEADING else locus
         else:
             draft.role[found.start() : start] = Role.SPACE
             if right := _right_number(text, draft.source, start, end, str(len(lines) + 1)):
@@ -81,7 +89,7 @@ def read_lines(text: str, draft: Draft) -> list[TextLine]:
             if hyphen:
                 draft.role[hyphen.start(1)] = Role.HYPHEN
             lines.append(TextLine(start, end, hyphen.start(1) if hyphen else None))
-            rows.append(_Row(found.start(), label, True, section))
+            rows.append(_Row(found.start(), label, True, section, locus))
     draft.lines = _numbered(rows)
     return lines
 
@@ -103,17 +111,18 @@ def _right_number(text: str, source: str, start: int, end: int, expected: str) -
 
 
 def _numbered(rows: list[_Row]) -> list[Line]:
-    """Editions number every fifth line. The others are counted from there, anew after each heading."""
-    lines, number = [], 0
+    """Editions number every fifth line. The others are counted from there, anew in each column."""
+    lines, number, locus = [], 0, Locus()
     for _, group in groupby(rows, lambda row: row.section):
         section = list(group)
+        number, locus = number * (section[0].locus == locus), section[0].locus
         for before, row in enumerate(row for row in section if row.counts):
             if row.label:
                 number = max(0, _number_in(row.label) - before - 1)
                 break
         for row in section:
             number = _number_in(row.label) if row.label else number + row.counts
-            lines.append(Line(row.label or str(number), row.start))
+            lines.append(Line(row.label or str(number), row.start, locus.folio, locus.column))
     return lines
 
 

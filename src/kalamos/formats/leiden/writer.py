@@ -3,9 +3,11 @@
 import unicodedata
 from collections.abc import Iterable
 
-from kalamos.text.alphabet import UNDERDOT
+from kalamos.text.alphabet import GAP, UNDERDOT
 from kalamos.text.document import Document, Supplement
 from kalamos.text.origin import Edit, edited
+
+LONGEST_LINE = 400
 
 
 def fill_edit(document: Document, supplement: Supplement) -> Edit:
@@ -14,7 +16,24 @@ def fill_edit(document: Document, supplement: Supplement) -> Edit:
     # No space is needed at the edge of a line.
     opening = " " * (supplement.text.startswith(" ") and bool(before.strip()))
     closing = " " * (supplement.text.endswith(" ") and bool(after.strip()))
-    return Edit(gap.start, gap.end, opening + _filled(source[gap.start : gap.end], supplement) + closing)
+    text = _filled(source[gap.start : gap.end], supplement)
+    if supplement.closes and not gap.illegible:
+        text = _closed(text, document, supplement)
+    return Edit(gap.start, gap.end, opening + text + closing)
+
+
+def _closed(text: str, document: Document, supplement: Supplement) -> str:
+    """A broken edge has only one bracket. Filled up to the margin, it needs the other, and perhaps a hyphen."""
+    gap, source = supplement.gap, document.source
+    before = source[document.line_at(gap.start).start : gap.start] + text
+    after = (source[gap.end :][:LONGEST_LINE] + " ").splitlines()[0]
+    if before.rfind("[") > before.rfind("]") and "]" not in after:
+        text += "]"
+    elif "[" not in before:
+        text = "[" + text
+    following = document.start.searchsorted(gap.end + (gap.start == gap.end))
+    runs_on = following < len(document.letter) and document.letter[following] != GAP and not after.strip()
+    return text + "-" * bool(runs_on and supplement.runs_on)
 
 
 def write(document: Document, supplements: Iterable[Supplement] = ()) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from kalamos.formats.leiden.lines import LABEL
 from kalamos.formats.leiden.reader import note_signs
 from kalamos.formats.tagged.tree import Text
 from kalamos.text.alphabet import Language
-from kalamos.text.document import Document, Extent, Gap, Line, State
+from kalamos.text.document import Credit, Document, Extent, Gap, Line, State
 from kalamos.text.draft import Draft, Role
+from kalamos.text.places import Locus
 
 # From the outermost to the innermost.
 BRACKETS = {
@@ -38,6 +39,7 @@ class Page:
 
     def __init__(self) -> None:
         self.spans: list[tuple[int, int]] = []
+        self.locus, self.credits = Locus(), list[Credit]()
         self._characters: list[str] = []
         self._states: list[int] = []
         self._roles: list[tuple[int, int, Role]] = []
@@ -151,8 +153,11 @@ class Page:
         for each in [*self._breaks, *[_Break("")] * (not self._breaks or bool(self._breaks[-1].heading))]:
             self._sign("\n" * bool(self._characters), Role.LINE_BREAK)
             if not each.heading:
-                before = re.findall(r"\d{1,9}", self._lines[-1].label) if self._lines else []
-                self._lines.append(Line(each.label or str(int(before[-1]) + 1 if before else 1), len(self._characters)))
+                folio, column = self.locus.folio, self.locus.column
+                goes_on = self._lines and (self._lines[-1].folio, self._lines[-1].column) == (folio, column)
+                before = re.findall(r"\d{1,9}", self._lines[-1].label) if goes_on else []
+                label = each.label or str(int(before[-1]) + 1 if before else 1)
+                self._lines.append(Line(label, len(self._characters), folio, column))
             shown = re.match(LABEL, each.label)
             self._sign(each.heading or (f"{shown[0]} " if shown else ""), Role.SPACE)
 
@@ -173,7 +178,7 @@ class Page:
         draft.state[:-1] |= np.array(self._states, draft.state.dtype)
         draft.gaps += self._gaps
         draft.lines = self._lines
-        return draft.finish(language)
+        return replace(draft.finish(language), credits=tuple(self.credits))
 
 
 def _sign(extent: Extent, lines: str, illegible: bool) -> str:

@@ -16,6 +16,16 @@ RESPONSIBLE = "Kalamos"
 _TEXT_ONLY = ("unclear", "ex", "am", "g", "m", "c", "pc")
 
 
+def _expanded(text: str) -> list[Node | Text]:
+    """A fill's words, with each abbreviated one as `expan`."""
+    children: list[Node | Text] = []
+    for at, piece in enumerate(re.split(r"(\S*\(\S+)", text)):
+        parts = enumerate(re.split("[()]", piece))
+        word = [Node("ex", {}, [Text(part)]) if inner % 2 else Text(part) for inner, part in parts if part]
+        children += [Node("expan", {}, [*word])] if at % 2 else word
+    return children
+
+
 class Patcher:
     def __init__(self, origin: Origin, root: Node) -> None:
         self._origin, self._root, self._is_xml = origin, root, origin.form != "leiden+"
@@ -54,7 +64,7 @@ class Patcher:
         reason = "omitted" if gap.get("reason") == "omitted" else "lost"
         names = {key: gap.get(key) for key in ("xml:id", "n") if gap.get(key) and not supplement.rest}
         node = Node("supplied", {"reason": reason, **self._credit(supplement.probability), **names})
-        node.children = [Text(re.sub(" +", " ", text))]
+        node.children = _expanded(re.sub(" +", " ", text))
         if any(each.name == "supplied" for each in path):
             node = replace(node, name="seg", attributes=self._credit(supplement.probability) | names)
         elif supplement.gap.illegible:

@@ -8,8 +8,9 @@ from kalamos.formats.tagged.page import Page
 from kalamos.formats.tagged.tei_reader import OTHER_PARTS
 from kalamos.formats.tagged.tree import RIVALS, SUPRALINE, Lost, Node, Text, lost_details
 from kalamos.text.alphabet import UNDERDOT
-from kalamos.text.document import Extent, State
+from kalamos.text.document import Credit, Extent, State
 from kalamos.text.errors import NotationError
+from kalamos.text.places import Locus
 
 _ASIDES = frozenset(
     [
@@ -66,7 +67,9 @@ def is_aside(node: Node) -> bool:
 
 
 class Printer:
-    def __init__(self, edition: Node, source: str) -> None:
+    def __init__(self, edition: Node, source: str, *, scribal: bool = False) -> None:
+        """A `scribal` page has what the scribe wrote, also where the editor corrects it or the scribe did."""
+        self._scribal = scribal
         self.page, self.lost, self._source = Page(), list[Lost](), source
         # In the TEI of Coptic SCRIPTORIUM only `phr` parts the text, and line breaks in the file mean nothing.
         self.grouped = any(each.name == "phr" for each in edition.walk())
@@ -89,7 +92,7 @@ class Printer:
         if is_aside(node) or (name == "am" and parent.name in ("abbr", "expan")):
             self.lost.append(Lost("a comment" if name == "!--" else f"the <{name}> with its content", node.start))
             return
-        if name in RIVALS:
+        if name in RIVALS and not (self._scribal and name == "subst"):
             self._rivals(node, state | State.DISCUSSED, marks)
             return
         mark = UNDERDOT if name == "unclear" else _MARKS.get(node.get("rend"), "") * (name == "hi")
@@ -100,10 +103,19 @@ class Printer:
         if name == "supplied":
             state |= State.OMITTED if node.get("reason") in ("omitted", "subaudible") else State.RESTORED
         self._before(node)
+        start, inner = len(page.spans), len(page.credits)
         self._children(node, state | _STATES.get(name, State(0)), marks + mark)
+        if name in ("supplied", "unclear", "seg") and (who := node.get("resp") or node.get("source")):
+            # An inner element's own credit is read later, and so counts.
+            page.credits.insert(inner, Credit(start, len(page.spans), " ".join(who.replace("#", "").split())))
         if node.get("cert") == "low" and name in ("supplied", "ex") and node.text.strip():
             page.remark("(?)" if name == "supplied" else "?")
-        elif name == "abbr" and not state & State.EXPANDED and all(each.name != "expan" for each in (parent, node)):
+        elif (
+            name == "abbr"
+            and not self._scribal
+            and not state & State.EXPANDED
+            and all(each.name != "expan" for each in (parent, node))
+        ):
             page.remark("( )" * all(each.name != "ex" for each in parent.walk()))
         elif name in (*_BLOCKS, "phr", "cell") or (name == "s" and not self.grouped):
             page.space()
@@ -115,6 +127,8 @@ class Printer:
             page.join()
         elif name in ("phr", *_BLOCKS) or (name in ("lb", "cb", "pb") and not self.grouped):
             page.space()
+        if number := re.sub(r"[^\w.-]", "", node.get("n") or node.get("xml:id") * (name == "pb")):
+            page.locus = _located(page.locus, node, number)
         if name == "w" and self._after_word:
             page.space()
         elif name == "div" and node.get("type") == "textpart" and node.get("n"):
@@ -129,7 +143,8 @@ class Printer:
     def _rivals(self, node: Node, state: State, marks: str) -> None:
         readings = [each for group in node.elements for each in (group.elements if group.name == "rdgGrp" else [group])]
         readings = [each for each in readings if not is_aside(each)]
-        chosen = min(readings, key=lambda each: (*_PREFERRED, each.name).index(each.name), default=None)
+        preferred = ("sic", "orig", "abbr", *_PREFERRED) if self._scribal else _PREFERRED
+        chosen = min(readings, key=lambda each: (*preferred, each.name).index(each.name), default=None)
         for each in readings:
             if each is not chosen and not (each.name == "add" == (chosen and chosen.name)):
                 self.lost += [Lost(f"the reading in <{each.name}>", each.start)] * bool(each.children)
@@ -170,6 +185,19 @@ class Printer:
         if len(numbers) == 1 and (vague or not size.isdecimal()):
             return Extent.about(int(numbers[0]))
         return Extent.between(max(1, int(numbers[0])), int(numbers[-1]))
+
+
+def _located(locus: Locus, node: Node, number: str) -> Locus:
+    kind = node.get("subtype") if node.name == "div" and node.get("type") == "textpart" else None
+    if node.name == "cb" or kind == "column":
+        return Locus(locus.folio, f"col. {number}")
+    if node.name == "pb":
+        return Locus(f"{'fol.' if re.search('[0-9][rv]$', number) else 'p.'} {number}")
+    if kind is None:
+        return locus
+    return (
+        named if (named := locus.after(f"{kind or 'part'} {number}")) != locus else Locus(f"{kind or 'part'} {number}")
+    )
 
 
 def _kept(node: Node, mark: str) -> set[str] | None:
