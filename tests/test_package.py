@@ -18,8 +18,9 @@ def imports(path):
     ("module", "importers"),
     [
         ("torch", {"training"}),
+        ("fastapi", {"web"}),
         ("onnxruntime", {"model", "training"}),
-        ("kalamos.formats", {"formats", "__init__.py", "api.py", "cli", "evaluation", "training"}),
+        ("kalamos.formats", {"formats", "__init__.py", "api.py", "cli", "web", "evaluation", "training"}),
         (
             "kalamos.model",
             {
@@ -32,6 +33,7 @@ def imports(path):
                 "api.py",
                 "formats",
                 "cli",
+                "web",
                 "evaluation",
                 "training",
             },
@@ -50,7 +52,7 @@ def test_the_wheel_restores_offline_and_without_the_extras(tmp_path):
     program = f"""
 import sys
 sys.path.insert(0, "site")
-sys.modules.update(dict.fromkeys(["torch", "onnx", "scipy", "matplotlib", "conllu", "safetensors"]))
+sys.modules.update(dict.fromkeys(["torch", "onnx", "scipy", "matplotlib", "conllu", "safetensors", "fastapi"]))
 def offline(event, arguments):
     assert not event.startswith("socket."), event
 sys.addaudithook(offline)
@@ -63,3 +65,4 @@ kalamos.cli.main.main()
     assert "ϯ[ⲛⲁⲃⲱⲕ]" in done.stdout.decode()
     assert "λό[γος]" in done.stdout.decode()
     assert (tmp_path / "site/kalamos/weights/MODEL_CARD.md").is_file()
+    assert (tmp_path / "site/kalamos/web/static/fonts/OFL.txt").is_file()

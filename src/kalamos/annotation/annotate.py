@@ -1,7 +1,7 @@
 """Annotates a transcript, a passage at a time."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -35,24 +35,26 @@ class Options:
 
 
 def annotate(
-    transcript: Transcript, options: Options, folder: Path | None = None, progress: Progress | None = None
+    transcript: Transcript,
+    options: Options,
+    folder: Path | None = None,
+    progress: Progress | None = None,
+    *,
+    on_sentences: Callable[[list[Sentence]], None] | None = None,
 ) -> Annotation:
+    """While more of a long text remains, `on_sentences` gets a first view of the sentences of each passage."""
     model = load_annotator(folder)
     check_trees(transcript)
     row = read_row(transcript, rebind=options.rebind)
-    pieces, entities = _analyse_row(transcript, row, options, model, progress)
+    pieces, entities = _analyse_row(transcript, row, options, model, progress, on_sentences)
     words = [word for piece in pieces for word in piece.words]
     sentences = _sentences(transcript, pieces, entities)
     certainty = np.concatenate([piece.certainty for piece in pieces])
     for sentence in sentences:
         _add_spans(sentence, transcript, options, model)
     found_sentences = not transcript.all_breaks
-    _rate(words, certainty, options.layers, model, found_sentences=found_sentences)
-    if entities:
-        chances = np.array([[entity.confidence] for entity in entities])
-        rated = confidence.calibrated(chances, ["entity"], model.settings.calibration)
-        for entity, [chance] in zip(entities, rated.tolist(), strict=True):
-            entity.confidence = chance
+    rate(words, certainty, options.layers, model, found_sentences=found_sentences)
+    _rate_entities(entities, model)
     withhold(words, transcript.words, frozenset(Layer) - options.layers)
     [(dialect, _)] = Counter(piece.dialect for piece in pieces for _ in piece.words).most_common(1)
     layers = tuple(layer for layer in Layer if layer in options.layers | transcript.settled)
@@ -61,7 +63,12 @@ def annotate(
 
 
 def _analyse_row(
-    transcript: Transcript, row: Row, options: Options, model: Annotator, progress: Progress | None
+    transcript: Transcript,
+    row: Row,
+    options: Options,
+    model: Annotator,
+    progress: Progress | None,
+    on_sentences: Callable[[list[Sentence]], None] | None,
 ) -> tuple[list[Piece], list[Entity]]:
     done: list[Piece] = []
     entities: list[Entity] = []
@@ -86,12 +93,31 @@ def _analyse_row(
                 threads.submit(analyse, batch, passage.vectors, model, options.layers, transcript.settled)
                 for batch in _batches(jobs)
             ]
-            entities += [entity for task in tasks for entity in task.result()]
+            found = [entity for task in tasks for entity in task.result()]
+            entities += found
             done += pieces
             start, size = start + pieces[-1].starts[-1], PASSAGE
+            if on_sentences and start < len(row.signs):
+                on_sentences(_first_view(transcript, pieces, found, options, model))
             if progress:
                 progress(start, len(row.signs))
     return done, entities
+
+
+def _first_view(
+    transcript: Transcript, pieces: Sequence[Piece], entities: Sequence[Entity], options: Options, model: Annotator
+) -> list[Sentence]:
+    """Copies, since the words are finished only with the whole text. Of a very long sentence it has the first piece."""
+    mentions, sentences = [replace(each) for each in entities], []
+    _rate_entities(mentions, model)
+    for piece in pieces:
+        if piece.begins_sentence:
+            words = [replace(each) for each in piece.words]
+            rate(words, piece.certainty, options.layers, model, found_sentences=not transcript.all_breaks)
+            own = [each for each in mentions if words[0].start <= each.start < words[-1].end]
+            sentences.append(Sentence(words, piece.dialect, own))
+            _add_spans(sentences[-1], transcript, options, model)
+    return sentences
 
 
 def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
@@ -138,7 +164,15 @@ def _add_spans(sentence: Sentence, transcript: Transcript, options: Options, mod
         sentence.multiwords = spans.find_multiwords(sentence, model.lexicon)
 
 
-def _rate(
+def _rate_entities(entities: Sequence[Entity], model: Annotator) -> None:
+    if entities:
+        chances = np.array([[entity.confidence] for entity in entities])
+        rated = confidence.calibrated(chances, ["entity"], model.settings.calibration)
+        for entity, [chance] in zip(entities, rated.tolist(), strict=True):
+            entity.confidence = chance
+
+
+def rate(
     words: Sequence[Word], certainty: Floats, layers: frozenset[Layer], model: Annotator, *, found_sentences: bool
 ) -> None:
     names = [

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kalamos.cli import annotate, coptic_nlp, divide, emend, evaluate, publish, restore, train
+from kalamos.cli import annotate, coptic_nlp, divide, emend, evaluate, publish, restore, serve, train
 from kalamos.text.errors import KalamosError
 from kalamos.version import __version__
 
@@ -19,6 +19,7 @@ app.command()(divide.divide)
 app.command()(annotate.annotate)
 app.command()(publish.publish)
 app.command()(divide.convert)
+app.command()(serve.serve)
 app.command(cls=coptic_nlp.Command, context_settings={"help_option_names": ["-h", "--help"]})(coptic_nlp.coptic_nlp)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(train.app, name="train")

@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from kalamos.division.marks import Marking, mark_words
-from kalamos.division.results import DOUBTFUL, Division, Doubt
+from kalamos.division.results import DOUBTFUL, Choice, Division, Doubt
 from kalamos.division.words import Words, find_words
 from kalamos.model.folder import load_model, names_and_hashes
-from kalamos.model.threads import thread_pool
+from kalamos.model.network import Floats
+from kalamos.model.threads import Mapper, thread_pool
 from kalamos.text.alphabet import JOINED, PUNCTUATION, SPACE, Language, Mark
 from kalamos.text.document import Document
 from kalamos.text.origin import Edit, edited
@@ -21,22 +23,64 @@ STOP = "\u00b7"
 _CLOSERS = re.compile(r"(?:\(\?\)|\?(?=[\])])|[\])}⟩>›⟧〛⌉⸍/\u0300-\u036f\ufe20-\ufe2f\u02b9\u0374])*+")
 
 
-def divide(document: Document, *, marks: bool, punctuation: bool, folder: Path | None) -> Division:
-    edits, doubts, models = list[Edit](), list[Doubt](), []
+def divide(
+    document: Document,
+    *,
+    marks: bool,
+    punctuation: bool,
+    folder: Path | None,
+    overruled: Collection[Choice] = (),
+    mapper: Mapper | None = None,
+) -> Division:
+    """Each doubt that is `overruled` takes its alternative, and the words are then marked as they stand."""
+    edits, doubts, models, row = list[Edit](), list[Doubt](), [], document.written
     with thread_pool() as pool:
+        mapper = mapper or pool.map
         for language in document.languages:
             model = load_model(language, folder)
-            words = find_words(document.written, model, punctuate=punctuation, mapper=pool.map)
-            markings = list(mark_words(document.written, words, model, pool.map)) if marks else []
-            printer = _Printer(document.written, words, language, markings)
+            words = find_words(row, model, punctuate=punctuation, mapper=mapper)
+            turned = _overrule_boundaries(row, words, overruled)
+            markings = list(mark_words(row, words, model, mapper)) if marks else []
+            printer = _Printer(row, words, language, [_overrule_marks(row, each, overruled) for each in markings])
             edits += [*printer.letter_edits(), *printer.boundary_edits()]
-            doubts += printer.doubts()
+            for each in printer.doubts():
+                doubts.append(replace(each, probability=1 - each.probability) if each.choice in turned else each)
             models.append(model)
     doubts.sort(key=lambda each: each.start)
     text, settings = edited(document.source, edits), {"marks": marks, "punctuation": punctuation}
     return Division(
         text, tuple(doubts), document.language.code, __version__, *names_and_hashes(models), settings, tuple(edits)
     )
+
+
+def _choice(row: Document, kind: str, start: int, stop: int) -> Choice:
+    return kind, *row.span(int(row.start[start]), int(row.end[stop - 1]))
+
+
+def _doubtful(chances: Floats) -> list[int]:
+    return np.flatnonzero((chances >= DOUBTFUL) & (chances <= 1 - DOUBTFUL)).tolist()
+
+
+def _overrule_boundaries(row: Document, words: Words, overruled: Collection[Choice]) -> set[Choice]:
+    """Turn these boundaries round in `words`, odds and all."""
+    turned = set()
+    for kind, chances in (("division", words.starts), ("punctuation", words.stops)):
+        for at in _doubtful(chances) if overruled else ():
+            if (choice := _choice(row, kind, at, at + 1)) in overruled:
+                turned.add(choice)
+                chances[at] = 1 - chances[at]
+                words.stops[at] *= words.starts[at] > 0.5
+                words.boundary[at] = (
+                    PUNCTUATION if words.stops[at] > 0.5 else SPACE if words.starts[at] > 0.5 else JOINED
+                )
+    return turned
+
+
+def _overrule_marks(row: Document, marking: Marking, overruled: Collection[Choice]) -> Marking:
+    doubtful = overruled and marking.probability <= 1 - DOUBTFUL
+    if not doubtful or _choice(row, "marks", marking.start, marking.stop) not in overruled:
+        return marking
+    return replace(marking, marks=marking.alternative, alternative=marking.marks, probability=1 - marking.probability)
 
 
 class _Printer:
@@ -95,16 +139,16 @@ class _Printer:
         bits = marks or self._marks[start:stop]
         return "".join("".join(self._letter(at, bits[at - start], ends=at == stop - 1)) for at in range(start, stop))
 
-    def _doubt(self, start: int, stop: int, kind: str, readings: tuple[str, str], probability: float) -> Doubt:
+    def _doubt(self, start: int, stop: int, choice: Choice, readings: tuple[str, str], probability: float) -> Doubt:
         first, last = int(self._row.start[start]), int(self._row.end[stop - 1])
         line = self._row.line_at(first).label
-        return Doubt(*self._row.span(first, last), line, kind, *readings, float(probability))  # type: ignore[arg-type]
+        return Doubt(*self._row.span(first, last), line, choice[0], *readings, float(probability), choice)  # type: ignore[arg-type]
 
     def doubts(self) -> Iterator[Doubt]:
         words, spans = self._words, self._words.spans
         firsts = np.array([start for start, _ in spans])
         for kind, chances in (("division", words.starts), ("punctuation", words.stops)):
-            for at in np.flatnonzero((chances >= DOUBTFUL) & (chances <= 1 - DOUBTFUL)).tolist():
+            for at in _doubtful(chances):
                 start, stop = spans[firsts.searchsorted(at) - 1][0], spans[firsts.searchsorted(at, "right") - 1][1]
                 parts = self._word(start, at), self._word(at, stop)
                 pair = (
@@ -113,8 +157,10 @@ class _Printer:
                     else (f"{STOP} ".join(parts), " ".join(parts))
                 )
                 readings = pair if chances[at] > 0.5 else (pair[1], pair[0])
-                yield self._doubt(start, stop, kind, readings, max(chances[at], 1 - chances[at]))
+                choice = _choice(self._row, kind, at, at + 1)
+                yield self._doubt(start, stop, choice, readings, max(chances[at], 1 - chances[at]))
         for each in self._markings:
             if each.probability <= 1 - DOUBTFUL:
                 readings = self._word(each.start, each.stop), self._word(each.start, each.stop, each.alternative)
-                yield self._doubt(each.start, each.stop, "marks", readings, each.probability)
+                choice = _choice(self._row, "marks", each.start, each.stop)
+                yield self._doubt(each.start, each.stop, choice, readings, each.probability)

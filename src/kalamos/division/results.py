@@ -9,6 +9,10 @@ from kalamos.text.origin import Edit
 DOUBTFUL = 0.1
 
 
+# A kind of doubt, with the span in the file of the letter after a boundary, or of a word that is marked.
+Choice = tuple[str, int, int]
+
+
 @dataclass(frozen=True)
 class Doubt:
     start: int
@@ -19,6 +23,8 @@ class Doubt:
     alternative: str
     probability: float
     """That the reading is right, rather than the alternative."""
+    choice: Choice = field(default=("", 0, 0), repr=False, metadata={"reported": False})
+    """By which the editor can overrule it."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from kalamos.emendation.results import TIERS, Emendation, Flag, tier_of
 from kalamos.emendation.text import Text
 from kalamos.emendation.weights import load_weights
 from kalamos.model.folder import load_model, names_and_hashes
-from kalamos.model.threads import Progress, thread_pool
+from kalamos.model.threads import Mapper, Progress, thread_pool
 from kalamos.text.document import Document
 from kalamos.version import __version__
 
@@ -32,10 +32,19 @@ class Options:
     least: float = min(TIERS.values())
 
 
-def emend(document: Document, options: Options, folder: Path | None, progress: Progress | None = None) -> Emendation:
+def emend(
+    document: Document,
+    options: Options,
+    folder: Path | None,
+    progress: Progress | None = None,
+    *,
+    mapper: Mapper | None = None,
+    on_flag: Callable[[Flag], None] | None = None,
+) -> Emendation:
+    """`on_flag` gets each flag as it is found, before its neighbours may lower it. `mapper` runs the first reading."""
     flags: list[Flag] = []
     with thread_pool() as threads:
-        texts = [Text(document, load_model(each, folder), threads.map) for each in document.languages]
+        texts = [Text(document, load_model(each, folder), mapper or threads.map) for each in document.languages]
         judges = [Judge(text, options.costs(text), options.error_rate, options.least, options.top) for text in texts]
         sites = [list(suspects(text, options)) for text in texts]
         done, total = 0, sum(map(len, sites))
@@ -43,6 +52,8 @@ def emend(document: Document, options: Options, folder: Path | None, progress: P
             found = list(_accent_flags(judge))
             for site, flag in zip(own, threads.map(judge.flag, own), strict=True):
                 found += [(site, flag)] if flag else []
+                if flag and on_flag:
+                    on_flag(flag)
                 if progress:
                     progress(done := done + 1, total)
             flags += (flag for flag in _explained(found, judge) if flag.probability >= options.least)

@@ -11,9 +11,13 @@ LARGEST_FILE = 50_000_000
 _ZIP = b"PK\3\4"
 
 
+class TooLargeError(InputError):
+    """A file or a text that is over the limit."""
+
+
 def check_size(size: int, what: str) -> None:
     if size > LARGEST_FILE:
-        raise InputError(f"{what} is over the limit of {LARGEST_FILE // 10**6} MB. Split it into smaller files.")
+        raise TooLargeError(f"{what} is over the limit of {LARGEST_FILE // 10**6} MB. Split it into smaller files.")
 
 
 def read_stream(stream: BinaryIO) -> str | bytes:

@@ -17,7 +17,7 @@ FORMAT = 1
 Cell = str | int | float | bool | None
 
 
-def _fields(result: Any) -> dict[str, Any]:
+def reported(result: Any) -> dict[str, Any]:
     return {each.name: getattr(result, each.name) for each in fields(result) if each.metadata.get("reported", True)}
 
 
@@ -25,9 +25,9 @@ def as_json(
     results: Sequence[tuple[str | None, Restoration | Ranking | Annotation | Emendation | Division | Publication]],
 ) -> str:
     """One object for one text, and a list of them for several."""
-    objects = [{"format": FORMAT, "file": name, **_fields(result)} for name, result in results]
+    objects = [{"format": FORMAT, "file": name, **reported(result)} for name, result in results]
     return (
-        json.dumps(objects[0] if len(objects) == 1 else objects, default=_fields, ensure_ascii=False, indent=1) + "\n"
+        json.dumps(objects[0] if len(objects) == 1 else objects, default=reported, ensure_ascii=False, indent=1) + "\n"
     )
 
 

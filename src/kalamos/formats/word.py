@@ -26,7 +26,7 @@ _LIVE = "not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent 
 def _open(package: bytes) -> Any:
     try:
         with zipfile.ZipFile(io.BytesIO(package)) as archive:
-            files.check_size(sum(each.file_size for each in archive.infolist()) // 10, "The unpacked file")
+            files.check_size(sum(each.file_size for each in archive.infolist()), "The unpacked file")
         return docx.Document(io.BytesIO(package))
     except InputError:
         raise

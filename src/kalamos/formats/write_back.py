@@ -1,6 +1,6 @@
 """Writes the results of a task into the editor's own file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from kalamos.emendation.results import Flag
@@ -17,11 +17,33 @@ Proposal = Supplement | Flag | Edit
 
 def write_back(document: Document, proposals: Iterable[Proposal]) -> Output:
     """A proposal that the markup has no room for, or that overlaps an earlier one, is left out and listed."""
+    edits, lost, done = file_edits(document, proposals)
+    return Output(edited_file(document, edits), placed(lost, document.typed), done)
+
+
+def edited_file(document: Document, edits: Sequence[Edit]) -> str | bytes:
+    if document.origin and document.origin.package:
+        from kalamos.formats import word
+
+        return word.write(document.origin.package, edits)
+    return edited(document.typed, edits)
+
+
+def file_edits(
+    document: Document, proposals: Iterable[Proposal], own: Collection[Proposal] = ()
+) -> tuple[list[Edit], list[Lost], int]:
+    """The edits of the file's text, what is left out, and how many proposals go in.
+
+    Those that are the editor's `own` are not marked as the program's.
+    """
     origin, edits, lost, done = document.origin, list[Edit](), [], 0
     form, taken = document.form, bytearray(len(document.typed) + 1)
-    patcher = Patcher(origin, editions.tree(origin.typed, form)) if origin and document.is_tagged else None
+    root = editions.tree(origin.typed, form) if origin and document.is_tagged else None
+    patchers = [Patcher(origin, root), Patcher(origin, root, credited=False)] if origin and root else []
     for proposal in proposals:
-        found = _patched(proposal, document, patcher) if patcher else _typed(proposal, document)
+        found = _patched(proposal, document, patchers[proposal in own]) if patchers else _typed(proposal, document)
+        if proposal in own:
+            found = [replace(each, note=each.note and "The editor’s own reading.") for each in found]
         if found and not any(1 in taken[each.start : each.end] for each in found):
             edits += found
             done += 1
@@ -29,11 +51,7 @@ def write_back(document: Document, proposals: Iterable[Proposal]) -> Output:
                 taken[each.start : each.end] = b"\1" * (each.end - each.start)
         else:
             lost.append(_left_out(proposal, document))
-    if origin and origin.package:
-        from kalamos.formats import word
-
-        return Output(word.write(origin.package, edits), placed(lost, document.typed), done)
-    return Output(edited(document.typed, edits), placed(lost, document.typed), done)
+    return edits, lost, done
 
 
 def _patched(proposal: Proposal, document: Document, patcher: Patcher) -> Sequence[Edit]:

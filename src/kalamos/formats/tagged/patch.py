@@ -27,8 +27,9 @@ def _expanded(text: str) -> list[Node | Text]:
 
 
 class Patcher:
-    def __init__(self, origin: Origin, root: Node) -> None:
+    def __init__(self, origin: Origin, root: Node, *, credited: bool = True) -> None:
         self._origin, self._root, self._is_xml = origin, root, origin.form != "leiden+"
+        self._credited = credited
         self._children: dict[Node, list[Node]] = {}
 
     def _around(self, start: int, end: int) -> list[Node]:
@@ -50,7 +51,7 @@ class Patcher:
         return tei_writer.element(node, prefix[1] if prefix else "")
 
     def _credit(self, probability: float) -> dict[str, str]:
-        return {"resp": RESPONSIBLE, "cert": "high" if probability >= LIKELY else "low"}
+        return {"resp": RESPONSIBLE, "cert": "high" if probability >= LIKELY else "low"} if self._credited else {}
 
     def is_element(self, supplement: Supplement) -> bool:
         """Whether the gap is markup, and not dots typed in the text."""

@@ -13,7 +13,7 @@ from kalamos.formats.tagged.plus_signs import (
     TAKE_CERT,
     size_attributes,
 )
-from kalamos.formats.tagged.tree import DEEPEST, MARKS, Node, Text, marked_text
+from kalamos.formats.tagged.tree import DEEPEST, MARKS, Node, Text, TooDeepError, marked_text
 from kalamos.text.errors import NotationError
 
 # Signs that papyri.info takes for others.
@@ -65,7 +65,7 @@ class _Reader:
     def _content(self, node: Node, closer: re.Pattern[str], shown: str) -> re.Match[str]:
         """Read the children of a node up to its closing sign, which is returned."""
         if len(self._open) > DEEPEST:
-            raise self._error(f"signs are nested over {DEEPEST} deep here.", node.start)
+            raise TooDeepError(f"signs are nested over {DEEPEST} deep here.", self._source, node.start)
         self._open.append(node)
         text, begun = self._text, self._at
         while True:

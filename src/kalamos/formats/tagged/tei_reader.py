@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from kalamos.formats.tagged.tree import DEEPEST, Node, Text
+from kalamos.formats.tagged.tree import DEEPEST, Node, Text, TooDeepError
 from kalamos.text.errors import NotationError
 
 OTHER_PARTS = ("translation", "commentary", "apparatus", "bibliography", "figure")
@@ -53,7 +53,7 @@ class _Reader:
         if not (tag := _TAG.match(self._source, self._at)):
             raise NotationError("this entity stands for markup. Write the markup out.", self._source, self._at)
         if len(self._open) > DEEPEST:
-            raise NotationError(f"elements are nested over {DEEPEST} deep here.", self._source, self._at)
+            raise TooDeepError(f"elements are nested over {DEEPEST} deep here.", self._source, self._at)
         node = Node(name.rpartition(":")[2], attributes, [], tag.start(), tag.end(), tag.end())
         self._open[-1].children.append(node)
         self._open.append(node)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kalamos.text.alphabet import UNDERDOT
+from kalamos.text.errors import NotationError
 
 DEEPEST = 100
 # Their children are rival readings of one place.
@@ -13,6 +14,10 @@ RIVALS = ("choice", "app", "subst")
 SUPRALINE = "\u0304"
 MARKS = r"[\u0300-\u036f\u1dc0-\u1dff\ufe20-\ufe2f]"
 _CLUSTER = re.compile(rf"[^\s\u0300-\u036f]{MARKS}*?[{UNDERDOT}{SUPRALINE}]{MARKS}*|[\u1e00-\u1eff]")
+
+
+class TooDeepError(NotationError):
+    """Markup that is nested past the limit."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,334 @@
+"""The workbench in Chromium, against a real server."""
+
+import re
+import shutil
+import zipfile
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+from serving import Server
+from texts import DATE, ISAIAH, JOHN_DAMAGED, ROOT
+
+import kalamos
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+EXAMPLES = ROOT / "examples"
+LAPTOP, TABLET = {"width": 1280, "height": 800}, {"width": 768, "height": 1024}
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("home")) as server:
+        yield server
+    assert len(server.said.splitlines()) == 2, "the server logs nothing after its greeting"
+
+
+class Editor:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.text, self.notice = page.locator(".leaf .text"), page.locator(".notice")
+        page.goto(url)
+
+    def open(self, path):
+        self.page.goto(self.url)
+        self.page.get_by_label("Open a file").set_input_files(path)
+
+    def paste(self, text):
+        self.page.get_by_label("A new text").fill(text)
+        self.press("Begin")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def go(self, view):
+        self.page.locator(".tabs").get_by_role("link", name=view).click()
+        expect(self.page).to_have_title(f"Kalamos: {view.lower()}")
+
+    def saved(self):
+        expect(self.page.locator(".saving")).to_have_text("Saved")
+
+    def download(self, button="Download"):
+        with self.page.expect_download() as coming:
+            self.press(button)
+        return coming.value.path()
+
+    def export(self, form=None):
+        self.go("Export")
+        if form:
+            self.page.get_by_role("radio", name=form).check()
+            expect(self.page.locator(".formats label:has([checked])")).to_contain_text(form)
+        return self.download()
+
+    def check_access(self):
+        """No serious fault, and nothing wider than the window, on a laptop or a tablet."""
+        expect(self.page.locator(".status.running")).to_have_count(0)
+        faults = Axe().run(self.page).response["violations"]
+        serious = [each for each in faults if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        for size in (TABLET, LAPTOP):
+            self.page.set_viewport_size(size)
+            too_wide = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.className)"
+            assert self.page.locator("html, main, .leaf, .margin").evaluate_all(too_wide) == []
+
+
+@pytest.fixture
+def editor(browser, server):
+    faults = []
+    with browser.new_context(viewport=LAPTOP) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+        yield Editor(page, server.url)
+    assert faults == []
+
+
+def test_restore_from_epidoc_to_epidoc_and_the_report(editor):
+    page = editor.page
+    editor.open(EXAMPLES / "oxyrhynchus-letter.xml")
+    editor.press("Gap 2, open")
+    fills = page.get_by_role("radiogroup", name="Fills").locator("label")
+    expect(fills.first).to_contain_text("[χαίρειν] καὶ διὰ")
+    expect(fills.first.locator(".letter.sure")).to_have_count(7)
+    expect(page.locator(".fit .own")).to_contain_text("φωιχαιρεινκαιδιαπ···οσερρω26")
+    editor.press("Veto")
+    expect(fills.last).to_contain_text(re.compile("χαίρειν.*vetoed"))
+    page.get_by_label("A reading of your own").fill("ὑγιαίνειν")
+    editor.press("Rank")
+    expect(editor.text).to_contain_text("[ὑγιαίνειν]")
+    page.get_by_label("Your reason").fill("The tail of a gamma.")
+    editor.press("Accept")
+    expect(editor.button("Gap 2, filled with ὑγιαίνειν")).to_be_visible()
+    editor.check_access()
+    editor.press("Accept 2 likely fills")
+    expect(page.locator(".summary")).to_contain_text("3 of 4 gaps filled")
+
+    written = editor.export().read_text("utf-8")
+    assert (
+        kalamos.parse(written).source.count("Δ[ι]ονύσιος Σαραπίωνι τῶι ἀδελ-\n2 φῶι [ὑγιαίνειν] καὶ διὰ π[αντ]ὸς") == 1
+    )
+    assert '<supplied reason="lost" resp="Kalamos" cert="high">αντ</supplied>' in written
+    assert '<supplied reason="lost">ὑγιαίνειν</supplied>' in written, "the editor's own reading is not the program's"
+    editor.check_access()
+    editor.go("Report")
+    row = page.get_by_role("row").filter(has_text="the editor’s reading")
+    expect(row).to_contain_text(re.compile(r"The tail of a gamma.*Vetoed: χαίρειν 0\.9"))
+    expect(page.locator(".citation")).to_contain_text(f"Kalamos {kalamos.__version__}, model greek")
+    editor.check_access()
+
+
+def test_length_traces_and_neighbours(editor):
+    page = editor.page
+    editor.paste("ἔγραψα ὑπὲρ αὐτ[..] μὴ εἰδ[....] γράμματα")
+    expect(page.locator(".apparatus")).to_contain_text("εἰδ[ότος]")
+    page.get_by_text("Length and ink").click()
+    page.get_by_label("These letters").fill("x?ϣ")
+    editor.press("Add")
+    expect(editor.notice).to_contain_text("not in Greek letters")
+    page.get_by_label("These letters").fill("ω")
+    editor.press("Add")
+    expect(editor.text).to_contain_text("αὐτ[ῶν]")
+    editor.press("Accept")
+    expect(page.locator(".apparatus")).to_contain_text("εἰδ[ότων]")
+    editor.press("Next gap")
+    expect(page.get_by_role("heading", name="Gap 2")).to_be_visible()
+    page.get_by_label("Letters", exact=True).fill("5")
+    editor.press("Try")
+    expect(page.locator(".about")).to_contain_text("5 letters (the text has 4 letters)")
+    expect(page.locator(".choices label").first.locator(".letter")).to_have_count(5)
+    expect(page.locator(".caution").first).to_contain_text("Check the count")
+    page.get_by_text("Metre and page").click()
+    page.get_by_label("Line length").fill("30")
+    editor.press("Set")
+    expect(page.locator(".margin")).to_contain_text("and a usual one 30.0")
+    editor.check_access()
+
+
+def test_emend_a_word_document_by_keyboard(editor, tmp_path):
+    page = editor.page
+    (tmp_path / "john.docx").write_bytes(kalamos.convert(kalamos.read(EXAMPLES / "miscopied.txt"), "docx").content)
+    editor.open(tmp_path / "john.docx")
+    expect(editor.button("Accept")).to_be_enabled()
+    expect(editor.text.locator(".flag.likely")).to_have_text("ἀνθρώπον")
+    expect(page.locator(".why")).to_contain_text("what he heard")
+    editor.check_access()
+    page.keyboard.press("a")
+    expect(page.get_by_role("heading", name="πάντας")).to_be_visible()
+    page.keyboard.press("x")
+    expect(page.locator(".worklist")).to_contain_text("dismissed")
+    page.keyboard.press("Control+z")
+    expect(page.locator(".worklist")).not_to_contain_text("dismissed")
+    page.keyboard.press("Control+Shift+z")
+    expect(page.locator(".worklist")).to_contain_text("dismissed")
+    with zipfile.ZipFile(editor.export()) as package:
+        written = package.read("word/document.xml").decode()
+    assert re.findall(r"<w:ins .*?<w:t>(.*?)</w:t>", written) == ["ἀνθρώπων"]
+    assert "{ἀνθρώπον}⟨ἀνθρώπων⟩" in editor.export("Printed Leiden").read_text("utf-8")
+
+
+def test_divide_and_turn_a_boundary(editor):
+    page = editor.page
+    editor.open(ROOT / "src/kalamos/web/static/examples/unspaced.txt")
+    page.get_by_label("Accents and breathings").check()
+    expect(editor.text).to_contain_text("ἐγένετο δὲ ἐν ταῖς ἡμέραις")
+    page.get_by_role("button", name="ἥτις: change to").click()
+    expect(page.locator(".choices")).to_contain_text("your choice")
+    expect(editor.button("Accept the division")).to_be_enabled()
+    chosen = page.locator(".choices .script").first.inner_text()
+    editor.check_access()
+    editor.go("Export")
+    expect(page.locator(".caution")).to_contain_text("until you accept it")
+    editor.go("Divide")
+    editor.press("Accept the division")
+    expect(editor.notice).to_have_text("The division is in the text.")
+    assert " " in chosen
+    assert f"Δαυὶδ {chosen} καλεῖ-\n" in editor.export().read_text("utf-8")
+    editor.go("Report")
+    expect(page.get_by_role("row").last).to_contain_text(f"{chosen}ἥτις")
+    editor.press("Undo")
+    expect(page.locator(".text")).to_contain_text("ΕΓΕΝΕΤΟΔΕ")
+
+
+def test_annotate_and_correct(editor):
+    page = editor.page
+    editor.open(EXAMPLES / "john-1.txt")
+    page.get_by_role("button", name="ⲓ̈ⲱϩⲁⲛⲛⲏⲥ, NPROP").click()
+    expect(page.locator(".tree .entity").first).to_contain_text("person")
+    expect(page.locator(".tree .arc").first).to_be_visible()
+    expect(page.locator(".word.doubtful").first).to_contain_text("?")
+    link = page.locator(".margin").get_by_role("link", name="ⲓⲱϩⲁⲛⲛⲏⲥ")
+    expect(link).to_have_attribute("href", re.compile(r"^https://coptic-dictionary\.org/.*=%E2%B2%93"))
+    editor.check_access()
+    page.get_by_role("button", name="ⲣⲁⲛ, N").click()
+    expect(page.get_by_label("Division:")).to_have_value("ⲉ|ⲡⲉϥ|ⲣⲁⲛ")
+    page.get_by_label("Division:").fill("ⲉ|ⲡⲉϥ|ⲣⲟⲛ")
+    editor.press("Divide")
+    expect(editor.notice).to_contain_text("must spell")
+    page.get_by_label("Division:").fill("ⲉ ⲡⲉ|ϥ|ⲣⲁⲛ")
+    editor.press("Divide")
+    page.locator(".group", has_text="ⲣⲁⲛ").get_by_role("button", name="ϥ,").wait_for()
+    page.get_by_role("button", name="ⲣⲁⲛ,").click()
+    expect(page.get_by_role("heading", name="ⲣⲁⲛ")).to_be_visible()
+    page.get_by_role("combobox", name="Tag").select_option("NPROP")
+    editor.press("Correct")
+    expect(page.locator(".margin .facts")).to_contain_text("NPROP, PROPN")
+    page.get_by_label("Depends on").select_option("0")
+    editor.press("Attach")
+    expect(page.locator(".margin .facts")).to_contain_text("Syntaxroot")
+    assert "\tⲣⲁⲛ\tⲣⲁⲛ\tPROPN\tNPROP\t" in editor.export("CoNLL-U").read_text("utf-8")
+    assert "_ⲉ_ⲡⲉ|ϥ|ⲣⲁⲛ_" in editor.export("Pipes").read_text("utf-8")
+
+
+def test_the_palette_a_fault_in_the_text_and_its_mending(editor):
+    page = editor.page
+    editor.check_access()
+    page.get_by_label("A new text").fill("καὶ ὁ λό[... ")
+    editor.press("Palette")
+    for key in ("Greek", "η", "circumflex", "smooth breathing"):
+        editor.press(key)
+    page.keyboard.press("Alt+k")
+    expect(editor.button("α")).to_be_focused()
+    for key in ["ArrowDown", *["ArrowRight"] * 4, "Enter", "Alt+k"]:
+        page.keyboard.press(key)
+    expect(page.get_by_label("A new text")).to_be_focused()
+    expect(page.get_by_label("A new text")).to_have_value("καὶ ὁ λό[... ἦν")
+    editor.press("Begin")
+    expect(page.locator(".problem")).to_contain_text("never closed")
+    editor.check_access()
+    page.get_by_label("The text as typed").fill("καὶ ὁ λό[...] ἦν ⲛ̣̄")
+    editor.go("Restore")
+    expect(editor.text).to_contain_text("λό[γος]")
+    loaded = (
+        "document.fonts.ready.then(all => [...all].filter(font => font.status == 'loaded').map(font => font.family))"
+    )
+    assert set(page.evaluate(loaded)) == {"Gentium Plus", "Kalamos Coptic"}
+
+
+def test_work_survives_a_reload_a_restart_and_a_project_file(editor, tmp_path):
+    page = editor.page
+    with Server(tmp_path) as first:
+        page.goto(first.url)
+        editor.press("Isaiah 37:24")
+        editor.press("Accept")
+        expect(editor.button("Gap 1, filled with ⲛⲁⲃⲱⲕ")).to_be_visible()
+        editor.saved()
+        page.reload()
+        expect(page.locator(".choice.accepted")).to_be_visible()
+    page.get_by_label("Your reason").fill("As in 2 Kings.")
+    expect(page.locator(".banner")).to_contain_text("not saved yet")
+    with Server(tmp_path, first.port):
+        editor.saved()
+        page.reload()
+        expect(page.get_by_label("Your reason")).to_have_value("As in 2 Kings.")
+        editor.go("Export")
+        file = editor.download("Save the project file")
+    # Another server, which has never seen it.
+    editor.open(file)
+    expect(editor.button("Gap 1, filled with ⲛⲁⲃⲱⲕ")).to_be_visible()
+    editor.press("Undo")
+    editor.press("Undo")
+    expect(editor.button("Gap 1, open")).to_be_visible()
+
+
+def test_a_second_window_loses_nothing(editor):
+    editor.paste(ISAIAH.format("[.....]"))
+    expect(editor.text).to_be_visible()
+    other = Editor(editor.page.context.new_page(), editor.page.url)
+    other.page.get_by_label("Your reason").fill("There")
+    expect(other.button("Undo")).to_be_enabled()
+    other.saved()
+    editor.page.get_by_label("Your reason").fill("Here")
+    editor.press("Keep this one as a copy")
+    expect(editor.page.get_by_label("Name of the project")).to_have_value(re.compile("copy"))
+    expect(editor.page.get_by_label("Your reason")).to_have_value("Here")
+    other.page.reload()
+    expect(other.page.get_by_label("Your reason")).to_have_value("There")
+
+
+def test_a_book_shows_results_as_they_come_and_can_be_cancelled(editor):
+    page = editor.page
+    editor.open({"name": "book.txt", "mimeType": "text/plain", "buffer": f"{JOHN_DAMAGED}\n{DATE}\n".encode() * 2000})
+    expect(page.locator(".apparatus .entry").nth(11)).to_contain_text("λ[όγος ἦν π]ρὸς")
+    status = page.locator(".status", has_text="Restoring the other gaps")
+    expect(status.get_by_role("progressbar")).to_have_attribute("max", "1991")
+    editor.press("Accept")
+    expect(page.locator(".summary")).to_contain_text("1 of 2,000 gaps filled")
+    status.get_by_role("button", name="Cancel").click()
+    expect(editor.button("Go on")).to_be_visible()
+    editor.press("Previous gap")
+    expect(editor.button("Gap 2000, open")).to_contain_text("όγος ἦν π")
+
+
+def test_markup_stays_text(editor):
+    page, markup = editor.page, "<img src=x onerror=alert(1)>"
+    escaped = markup.replace("<", "&lt;")
+    text = f'<ab><lb n="1"/>καὶ ὁ λό<gap reason="lost" quantity="3"/> ἦν {escaped}</ab>'
+    editor.open({"name": f"{markup}.xml", "mimeType": "text/xml", "buffer": text.encode()})
+    expect(editor.text).to_contain_text(markup)
+    page.get_by_label("Your reason").fill(markup)
+    for view in ("Export", "Report"):
+        editor.go(view)
+        expect(page.locator("main")).to_contain_text("img src=x")
+        assert page.locator("img").count() == 0
+
+
+def test_the_manual_of_the_api_works_offline(editor):
+    editor.page.goto(f"{editor.url}/docs")
+    editor.press("Send to /v1/rank")
+    expect(editor.page.locator("pre:visible")).to_contain_text('"verdict": "favoured"')
+    editor.press("Send to /api")
+    expect(editor.page.locator("pre:visible").last).to_contain_text("ⲁ|ϥ|ⲃⲱⲕ")
+    editor.check_access()
