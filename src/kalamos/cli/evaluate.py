@@ -142,6 +142,26 @@ def divide(
     _write(sets, split, output)
 
 
+@app.command()
+def levine(
+    data: common.DataArgument,
+    bilstms: Annotated[
+        list[Path] | None, typer.Option("--bilstm", exists=True, dir_okay=False, help="A checkpoint of train bilstm.")
+    ] = None,
+    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
+    count: Annotated[int, typer.Option(min=5, help="The most sentences to mask.")] = 200,
+    plot: Annotated[Path, typer.Option(help="Where to draw the paper's Figure 2.")] = Path("levine.png"),
+    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    model: common.ModelOption = None,
+) -> None:
+    """Table 1 and Figure 2 of Levine et al.: their BiLSTMs and simple baselines, and Kalamos on the same cases."""
+    common.require("evaluate", "matplotlib", "scipy")
+    from kalamos.cli import levine as paper
+
+    _check(None, (), plot, output)
+    _write(paper.report(data, split, count, bilstms or [], model, plot), split, output)
+
+
 def _check(names: Sequence[str] | None, known: Collection[str], *outputs: Path | None) -> None:
     if unknown := [name for name in names or [] if name not in known]:
         raise InputError(f"There is no test set “{unknown[0]}”. Choose from {', '.join(known)}.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kalamos import api
-from kalamos.cli import common
+from kalamos.cli import common, learn
 from kalamos.emendation.weights import write_weights
 from kalamos.formats import files
 from kalamos.model.folder import load_model, write_settings
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from kalamos.training.network import LetterNetwork
 
 app = typer.Typer(no_args_is_help=True, help="Build a model folder, or a table of costs.")
+
+app.command()(learn.letters)
+app.command()(learn.adapt)
+app.command()(learn.bilstm)
 
 FolderArgument = Annotated[Path, typer.Argument(help="The model folder.")]
 LanguageOption = Annotated[common.LanguageCode, typer.Option(help="The language of the model.")]

@@ -1,5 +1,6 @@
 """A letter n-gram model. It remembers formulae and rare words that the network has only half learned."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -53,10 +54,15 @@ class Ngrams:
 
     A letter's log probability is UNIFORM plus, at each order, a value for its history (the back-off weight) and one
     for the whole n-gram. What is not stored adds nothing.
+
+    In an adapted model, a table of the editor's own texts lies beside it, and has a share in each probability.
     """
 
     def __init__(self, path: Path) -> None:
         self._table = Table(path)
+        own = path.with_suffix(".own.npy")
+        self._own = Ngrams(own) if own.exists() else None
+        self._share = json.loads(own.with_suffix(".json").read_bytes())["share"] if self._own else 0
 
     def log_probabilities(self, hashes: Hashes) -> Floats:
         grams = hashes[..., np.array(ORDERS) - 1]
@@ -65,4 +71,9 @@ class Ngrams:
         )
         # A stray value could push a probability above 1.
         scores: Floats = np.minimum(0, UNIFORM + STEP * self._table[keys].sum(-1))
-        return scores
+        return mixed(scores, self._own.log_probabilities(hashes), self._share) if self._own else scores
+
+
+def mixed(general: Floats, own: Floats, share: float) -> Floats:
+    scores: Floats = np.logaddexp(general + np.log1p(-share), own + np.log(share))
+    return scores

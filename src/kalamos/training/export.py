@@ -18,8 +18,8 @@ from kalamos.training.graph import Graph
 from kalamos.training.network import OUTPUTS, LetterNetwork
 
 
-def export(network: LetterNetwork, path: Path) -> None:
-    graph = Graph(network)
+def export(network: LetterNetwork, path: Path, dither: np.random.Generator | None = None) -> None:
+    graph = Graph(network, dither)
     graph.lay_out(cached=True)
     tensor = helper.make_tensor_value_info
     cached = [f"{kind}{layer}" for layer in range(graph.layers) for kind in ("key", "value")]

@@ -18,7 +18,12 @@ LARGEST_WEIGHT = 63
 
 
 class Graph:
-    def __init__(self, network: LetterNetwork) -> None:
+    def __init__(self, network: LetterNetwork, dither: np.random.Generator | None = None) -> None:
+        """With `dither`, a weight is rounded up or down by chance, the nearer level being the likelier.
+
+        A tuned network lies close to the levels that it was read from, and plain rounding would put it back on them.
+        """
+        self.dither = dither
         self.weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
         self.width = network.head.in_features
         self.heads = self.width // HEAD_SIZE
@@ -45,7 +50,8 @@ class Graph:
     def linear(self, x: str, name: str, matrix: np.ndarray | None = None) -> str:
         matrix = self.weights[f"{name}.weight"] if matrix is None else matrix
         scale = np.abs(matrix).max(1).clip(1e-12) / LARGEST_WEIGHT
-        levels = self.constant(f"{name}.weight", np.round(matrix.T / scale).astype(np.int8))
+        noise = self.dither.uniform(-0.499, 0.499, matrix.T.shape) if self.dither else 0
+        levels = self.constant(f"{name}.weight", np.round(matrix.T / scale + noise).astype(np.int8))
         return self.add("DynamicQuantizeMatMul", x, levels, self.constant(f"{name}.scale", scale), domain=FUSED)
 
     def row(self, number: int) -> str:

@@ -1,0 +1,1 @@
+"""Tunes a model to the texts of one editor."""
