@@ -193,7 +193,10 @@ def test_adapting_to_a_folder_gives_a_better_model_for_every_task(tiny, tmp_path
     assert last["dev"]["counted"] < first["dev"]["counted"]
 
     changed = {path.name for path in tiny.iterdir() if path.read_bytes() != (model / path.name).read_bytes()}
-    assert changed == {"model.json", "network.onnx"}
+    assert changed == {"model.json", "network.onnx", "fingerprints.npy"}
+    passages = [f"{prose(STRANGE, 800, 1)[at:][:300]} [..]" for at in (0, 2000, 4000)]
+    assert any(kalamos.restore(passage, model=model).gaps[0].seen for passage in passages)
+    assert not kalamos.restore(f"{prose(STRANGE, 30, 9)} [..]", model=model).gaps[0].seen
     # The old weights trust the network, which here knows nothing.
     [register] = record["shares"]
     old, new = (load_model(COPTIC, each).calibrations[register] for each in (tiny, model))

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
-from scipy.optimize import minimize
 
 from kalamos.evaluation.cases import Case
 from kalamos.evaluation.restore import in_parallel
@@ -23,7 +22,6 @@ from kalamos.restoration.calibration import (
     STRANGE_WEIGHTS,
     STRANGENESS,
     Evidence,
-    RivalEvidence,
     log_probabilities,
     rival_odds,
 )
@@ -34,6 +32,7 @@ from kalamos.restoration.solve import solve
 from kalamos.text.alphabet import Language, language_of
 from kalamos.text.shortening import Ink
 from kalamos.training.dev_cases import dev_cases
+from kalamos.training.fitting import fitted, stacked
 from kalamos.training.tables import RECIPES
 
 # How strongly each weight is held to its default, in nats for a change of 1.
@@ -43,8 +42,6 @@ PULLS = dict.fromkeys([*FILL_WEIGHTS, *STRANGENESS], FILL_PULL)
 WORTH_READING = 0.02
 # Only holes of exact length are numerous enough to show what a strange text changes.
 SHARED = [*STRANGENESS, *STRANGE_WEIGHTS, "own", "nearby", "scribal", "scribal_gain"]
-
-E = TypeVar("E", Evidence, RivalEvidence)
 
 
 @dataclass(frozen=True)
@@ -120,7 +117,7 @@ def fit_all(found: Sequence[Example], language: Language) -> Calibration:
 
 
 def fit(group: Sequence[Example], fixed: Mapping[str, float]) -> dict[str, float]:
-    evidence, rows = _stacked([example.evidence for example in group]), np.arange(len(group))
+    evidence, rows = stacked([example.evidence for example in group]), np.arange(len(group))
     truths = np.array([-1 if example.truth is None else example.truth for example in group])
 
     def loss(weights: Mapping[str, float]) -> float:
@@ -128,7 +125,7 @@ def fit(group: Sequence[Example], fixed: Mapping[str, float]) -> dict[str, float
         return -float(np.where(truths >= 0, fills[rows, truths], miss).sum())
 
     start = {name: value for name, value in DEFAULTS.items() if name not in fixed}
-    return {**_fitted(loss, start, [PULLS.get(name, OTHER_PULL) for name in start], len(group)), **fixed}
+    return {**fitted(loss, start, [PULLS.get(name, OTHER_PULL) for name in start], len(group)), **fixed}
 
 
 def fit_rivals(found: Sequence[Example], stage: str, start: Mapping[str, float], pull: float) -> dict[str, float]:
@@ -154,7 +151,7 @@ def fit_rivals(found: Sequence[Example], stage: str, start: Mapping[str, float],
     ]
     if not usable:
         return dict(start)
-    evidence, rows = _stacked([hole for _, hole in usable]), np.arange(len(usable))
+    evidence, rows = stacked([hole for _, hole in usable]), np.arange(len(usable))
     kinds = np.array([("short", "miscounted", "plain").index(each.kind) for each, _ in usable])
     truths = np.array(
         [
@@ -176,30 +173,4 @@ def fit_rivals(found: Sequence[Example], stage: str, start: Mapping[str, float],
         total = np.log(np.exp(np.column_stack([odds, others]).clip(max=60)).sum(1))
         return float(np.where(kinds == 1, rarer, 1) @ (total - true))
 
-    return _fitted(loss, start, [pull] * len(start), len(usable))
-
-
-def _fitted(
-    loss: Callable[[Mapping[str, float]], float], start: Mapping[str, float], pulls: Sequence[float], count: int
-) -> dict[str, float]:
-    origin = np.array(list(start.values()))
-
-    def held(values: Floats) -> float:
-        return (loss(dict(zip(start, values, strict=True))) + float(pulls @ (values - origin) ** 2)) / count
-
-    best = minimize(held, origin, method="BFGS", options={"gtol": 2e-3}).x
-    return {name: round(float(weight), 4) for name, weight in zip(start, best, strict=True)}
-
-
-def _stacked(holes: Sequence[E]) -> E:
-    """The evidence on many holes as one. Shorter lists of fills are padded with impossible ones."""
-    most = max(len(hole.prior) for hole in holes)
-
-    def padded(values: np.ndarray, name: str) -> np.ndarray:
-        if not np.ndim(values) or name == "looked_for":
-            return values
-        widths = [(0, most - len(values))] + [(0, 0)] * (values.ndim - 1)
-        return np.pad(values, widths, constant_values=IMPOSSIBLE if name == "prior" else 0)
-
-    names = [each.name for each in fields(holes[0])]
-    return type(holes[0])(*(np.stack([padded(getattr(hole, name), name) for hole in holes]) for name in names))
+    return fitted(loss, start, [pull] * len(start), len(usable))

@@ -11,12 +11,13 @@ import numpy as np
 import torch
 
 from kalamos.evaluation.paired import Change, compare
+from kalamos.model.fingerprints import DENSE, SPARSE, bits_of, sample
 from kalamos.model.folder import FORMAT, Folder, Model, load_model, write_settings
 from kalamos.text.document import Document
 from kalamos.text.errors import InputError
 from kalamos.training.adapt.check import made_up, restored
 from kalamos.training.adapt.ngrams import add_ngrams
-from kalamos.training.adapt.pieces import Piece, cut, split
+from kalamos.training.adapt.pieces import Piece, cut, letters_of, split
 from kalamos.training.adapt.recalibrate import recalibrated
 from kalamos.training.export import export
 from kalamos.training.letters.lesson import lesson
@@ -97,6 +98,7 @@ def adapt(
             shutil.copyfile(path, folder / path.name)
     export(network.cpu(), folder / "network.onnx", np.random.default_rng(seed))
     shares = add_ngrams(pieces.train, model, folder)
+    _add_fingerprints(pieces.train, folder / "fingerprints.npy")
     write_settings(folder, language, options.name, model.calibrations)
 
     watcher.tell("Fitting the probabilities on one half of the held-out text.")
@@ -111,6 +113,16 @@ def adapt(
     (folder / RECORD).write_text(record + "\n", encoding="utf-8")
     run.finish()
     return adaptation
+
+
+def _add_fingerprints(pieces: Sequence[Piece], path: Path) -> None:
+    """So that `restore` warns of a passage that the model has now read."""
+    stored, letters = np.load(path), letters_of(pieces)
+    bits = np.unpackbits(stored, bitorder="little")
+    # The filter has a byte for each entry, and a quarter more do not fill it.
+    step = DENSE if len(letters) / DENSE < len(stored) / 4 else SPARSE
+    bits[bits_of(sample(letters, step), len(bits))] = 1
+    np.save(path, np.packbits(bits, bitorder="little"))
 
 
 def _texts(pieces: Sequence[Piece]) -> Texts:

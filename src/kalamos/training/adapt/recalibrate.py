@@ -4,16 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 
 from kalamos.evaluation.cases import Case
 from kalamos.model.folder import Calibration, Model
-from kalamos.model.network import Floats
 from kalamos.model.threads import Progress, thread_pool
 from kalamos.restoration.calibration import DEFAULTS, log_probabilities
-from kalamos.training.calibrate import Example, _stacked, examples
+from kalamos.training.calibrate import Example, examples
+from kalamos.training.fitting import fitted, stacked
 
-# How strongly each weight is held to its old value, in nats for a change of 1. Chosen by cross-validation on Photius.
+# How strongly each weight is held to its old value, in nats for a change of 1.
 PULL = 30.0
 
 
@@ -24,7 +23,7 @@ def recalibrated(cases: Sequence[Case], model: Model, progress: Progress) -> Cal
         for done, found in enumerate(
             pool.map(lambda case: examples(case, model.language.code, model.folder), cases), 1
         ):
-            for example in (each for each in found if each.mode == "counted"):
+            for example in (each for each in found if each.mode == "counted" and each.kind == "plain"):
                 groups[example.register].append(example)
             progress(done, len(cases))
     calibration = {register: dict(modes) for register, modes in model.calibrations.items()}
@@ -34,14 +33,11 @@ def recalibrated(cases: Sequence[Case], model: Model, progress: Progress) -> Cal
 
 
 def _fit(group: Sequence[Example], start: Mapping[str, float]) -> dict[str, float]:
-    evidence, rows = _stacked([example.evidence for example in group]), np.arange(len(group))
+    evidence, rows = stacked([example.evidence for example in group]), np.arange(len(group))
     truths = np.array([-1 if example.truth is None else example.truth for example in group])
-    origin = np.array(list(start.values()))
 
-    def loss(weights: Floats) -> float:
-        fills, miss = log_probabilities(evidence, dict(zip(start, weights, strict=True)))
-        nats = -np.where(truths >= 0, fills[rows, truths], miss).sum()
-        return float(nats + PULL * np.square(weights - origin).sum()) / len(group)
+    def loss(weights: Mapping[str, float]) -> float:
+        fills, miss = log_probabilities(evidence, weights)
+        return -float(np.where(truths >= 0, fills[rows, truths], miss).sum())
 
-    best = minimize(loss, origin, method="L-BFGS-B", options={"gtol": 2e-3}).x
-    return {name: round(float(weight), 4) for name, weight in zip(start, best, strict=True)}
+    return fitted(loss, start, [PULL] * len(start), len(group))

@@ -14,6 +14,7 @@ from kalamos.formats.costs import read_rules
 from kalamos.model.folder import Model, load_model
 from kalamos.text.alphabet import JOINED, SPACE, language_of
 from kalamos.text.errors import ModelError
+from kalamos.text.sacred import NAMES
 from kalamos.training.letters.texts import (
     BEGINS_VERSE,
     BOUNDARY,
@@ -35,20 +36,9 @@ TRIES = 12
 MOST_HABITS = 3
 
 
-def _declined(stem: str, short: str, endings: str) -> dict[str, str]:
-    return {stem + long: short + kept for long, kept in (pair.split(":") for pair in endings.split())}
-
-
-_SECOND = "οσ:σ ου:υ ω:ω ον:ν ε:ε"
-# The nomina sacra that editions write out and nearly every Christian manuscript contracts.
+# The nomina sacra that most scribes contract, each in its usual way.
 SACRED = {
-    "grc": {
-        **_declined("θε", "θ", _SECOND),
-        **_declined("κυρι", "κ", _SECOND),
-        **_declined("χριστ", "χ", _SECOND),
-        **_declined("ιησ", "ι", "ουσ:σ ου:υ ουν:ν"),
-        **_declined("πνευμ", "πν", "α:α ατοσ:σ ατι:ι"),
-    },
+    "grc": {form.word: form.written for name in NAMES["grc"] if name.share > 0.5 for form in reversed(name.forms)},
     "cop": {"ⲓⲏⲥⲟⲩⲥ": "ⲓⲥ", "ⲭⲣⲓⲥⲧⲟⲥ": "ⲭⲥ", "ⲡⲛⲉⲩⲙⲁ": "ⲡⲛⲁ", "ⲥⲱⲧⲏⲣ": "ⲥⲏⲣ", "ⲓⲥⲣⲁⲏⲗ": "ⲓⲏⲗ"},
 }
 # Coptic binds its articles and prepositions to the name.
