@@ -12,7 +12,8 @@ from kalamos.annotation.labels import Labels
 from kalamos.annotation.lexicon import Lexicon
 from kalamos.annotation.sequences import GroupModel
 from kalamos.model.folder import FORMAT, REMEDY, SHIPPED, Folder
-from kalamos.model.network import Floats, open_session
+from kalamos.model.network import Floats
+from kalamos.model.sessions import open_session
 from kalamos.text.alphabet import COPTIC
 from kalamos.text.errors import ModelError
 

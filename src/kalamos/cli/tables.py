@@ -17,9 +17,9 @@ from kalamos.text.metre import METRES
 UNATTESTED = "unattested"
 
 
-def render(parts: Iterable[RenderableType], *, colour: bool) -> str:
+def render(parts: Iterable[RenderableType], *, colour: bool, width: int | None = None) -> str:
     """Users' text is never read as markup: its brackets are Leiden's."""
-    width = shutil.get_terminal_size((110, 24)).columns
+    width = width or shutil.get_terminal_size((110, 24)).columns
     console = Console(
         file=(page := io.StringIO()), force_terminal=colour, width=width, markup=False, highlight=False, emoji=False
     )
@@ -42,7 +42,7 @@ def probability(value: float) -> str:
     return f"{value:.2f}" if value >= 0.095 else f"{value:.3f}" if value >= 0.001 else "<0.001"
 
 
-def restorations(results: Sequence[tuple[str | None, Restoration]], *, colour: bool) -> str:
+def restorations(results: Sequence[tuple[str | None, Restoration]], *, colour: bool, width: int | None = None) -> str:
     def parts() -> Iterator[RenderableType]:
         for name, result in results:
             if len(results) > 1 and result.gaps:
@@ -53,7 +53,7 @@ def restorations(results: Sequence[tuple[str | None, Restoration]], *, colour: b
                     yield Padding(line, (0, 0, 0, 2))
                 yield Padding(_fills(gap), (0, 0, 1, 2)) if gap.candidates else ""
 
-    return render(parts(), colour=colour)
+    return render(parts(), colour=colour, width=width)
 
 
 def plain(text: str) -> str:

@@ -15,7 +15,7 @@ from kalamos.model.lexicon import Lexicon
 from kalamos.model.network import Network
 from kalamos.model.ngrams import Ngrams
 from kalamos.text.alphabet import Language
-from kalamos.text.errors import ModelError
+from kalamos.text.errors import KalamosError, ModelError
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -63,7 +63,7 @@ class Folder:
                     raise ModelError(f"No {self.language.name} model: {path} is missing. {self._remedy}")
                 try:
                     self._loaded[name] = loader(path)
-                except ModelError:
+                except (KalamosError, MemoryError):
                     raise
                 except Exception as error:  # ONNX Runtime's errors have no narrower base
                     raise ModelError(f"The model file {path} is damaged. {self._remedy}") from error

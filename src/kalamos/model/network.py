@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import ArrayLike, NDArray
 
+from kalamos.model.sessions import open_session
 from kalamos.model.tokens import HEAD_SIZE, MARK_IDS
 from kalamos.text.alphabet import LETTER_IDS
 
@@ -50,18 +50,6 @@ class Output:
     def slips(self) -> Floats:
         """Shape (asked,): the log odds, in training, that a letter's word was miscopied."""
         return self.logits[:, 3 * LETTER_IDS + 3 + MARK_IDS]
-
-
-def open_session(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    # The graph is exported already fused, and looking for more only slows the start.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.enable_mem_pattern = False
-    options.log_severity_level = 4
-    # Splitting these small products over threads costs a third more. Callers run passages side by side instead.
-    options.intra_op_num_threads = 1
-    onnxruntime.disable_telemetry_events()
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 class Network:

@@ -1,6 +1,5 @@
 """A document with the editor's settings, made ready to be restored."""
 
-import os
 from collections import OrderedDict, deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,6 +9,7 @@ from threading import Lock
 from typing import Any, get_args
 
 from kalamos.model.folder import load_model
+from kalamos.model.threads import cores
 from kalamos.restoration.fills import Fill
 from kalamos.restoration.holes import Hole, Place, find_places
 from kalamos.restoration.page import Edges, Page, letter_widths
@@ -92,7 +92,7 @@ class Question:
 
     def answers(self, wanted: Collection[int], top: int) -> Iterator[Answer]:
         """In the order of the text. Passages run side by side, and only a few are in memory at a time."""
-        threads = min(MOST_THREADS, os.cpu_count() or 1)
+        threads = min(MOST_THREADS, cores())
         pending: deque[Future[list[Answer]]] = deque()
         pool = ThreadPoolExecutor(threads)
         try:

@@ -24,3 +24,7 @@ class NotationError(InputError):
 
 class ModelError(KalamosError):
     """A model folder that is missing, incomplete or damaged."""
+
+
+class DeviceError(KalamosError):
+    """A GPU that was asked for and cannot be used."""
