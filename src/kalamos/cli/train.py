@@ -63,7 +63,7 @@ def calibrate(
     data: common.DataArgument,
     folder: FolderArgument,
     language: LanguageOption,
-    cases: Annotated[int, typer.Option(min=1, help="Made-up gaps of exact length for each register.")] = 700,
+    cases: Annotated[int, typer.Option(min=1, help="Made-up gaps of exact length for each register.")] = 500,
 ) -> None:
     """Fit the model's probabilities on the dev split."""
     common.require("train", "scipy", "conllu")
