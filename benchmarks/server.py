@@ -126,8 +126,8 @@ def beside_a_book(port: int, rounds: int) -> None:
                 time.sleep(1)
                 beside = [milliseconds(post, short, f"/v1/{task}", fresh(body, 3000 + n)) for n in range(rounds)]
             print(
-                f"Restoring a line: {median(alone):.0f} ms alone, and {median(beside):.0f} ms (at most {max(beside):.0f})"
-                f" during {long_task} on {len(text.split()):,} words"
+                f"Restoring a line: {median(alone):.0f} ms alone, and {median(beside):.0f} ms"
+                f" (at most {max(beside):.0f}) during {long_task} on {len(text.split()):,} words"
             )
             time.sleep(3)
 

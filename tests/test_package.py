@@ -20,7 +20,7 @@ def imports(path):
         ("torch", {"training"}),
         ("fastapi", {"web"}),
         ("onnxruntime", {"model", "training"}),
-        ("kalamos.formats", {"formats", "__init__.py", "api.py", "cli", "web", "evaluation", "training"}),
+        ("kalamos.formats", {"formats", "__init__.py", "api.py", "batch", "cli", "web", "evaluation", "training"}),
         (
             "kalamos.model",
             {
@@ -32,6 +32,7 @@ def imports(path):
                 "publication",
                 "api.py",
                 "formats",
+                "batch",
                 "cli",
                 "web",
                 "evaluation",

@@ -1,23 +1,18 @@
-"""What the commands share: options, input, output and progress."""
+"""What the commands share: options, output and progress."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from kalamos import api
 from kalamos.formats import editions, files
-from kalamos.formats.output import Loss, Output
-from kalamos.text.document import Document
+from kalamos.formats.output import Output
 from kalamos.text.errors import InputError, KalamosError
-
-STANDARD_INPUT = Path("-")
 
 
 class LanguageCode(StrEnum):
@@ -27,6 +22,7 @@ class LanguageCode(StrEnum):
 
 InputFormat = StrEnum("InputFormat", editions.FORMATS)  # type: ignore[misc]
 FILE_HELP = "Leiden, Leiden+, EpiDoc, SCRIPTORIUM TEI, Beta Code or a Word document."
+Reading = dict[str, Any]
 MOST_PLACES = 8
 FORMAT_HELP = "By default a table, or what the name of the output file calls for."
 TextOption = Annotated[str | None, typer.Option("--text", help="The text itself, in place of a file.")]
@@ -37,45 +33,6 @@ FromOption = Annotated[
 ModelOption = Annotated[Path | None, typer.Option(metavar="DIR", help="A model folder of your own.")]
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
 DataArgument = Annotated[Path, typer.Argument(help="The data folder, with coptic/ and greek/ in it.")]
-
-
-@dataclass(frozen=True)
-class Input:
-    """`name` is that of the file, if there is one."""
-
-    name: str | None
-    document: Document
-
-
-def read_sources(
-    paths: Sequence[Path], text: str | None, output: Path | None
-) -> Iterator[tuple[str | None, str | bytes]]:
-    """Each text, with the name of its file if it has one."""
-    if text is not None and paths:
-        raise InputError("Give either files or --text, not both.")
-    if output:
-        files.check_writable(output, paths, word=True)
-    if text is not None:
-        yield None, text
-        return
-    if not paths and sys.stdin.isatty():
-        raise InputError('No text was given. Name a file, or use --text "…".')
-    for path in paths or [STANDARD_INPUT]:
-        name = None if path == STANDARD_INPUT else str(path)
-        with naming(name):
-            source = files.read_source(path) if name else files.read_stream(sys.stdin.buffer)
-        yield name, source
-
-
-def read_inputs(
-    paths: Sequence[Path], text: str | None, language: str | None, form: str | None, output: Path | None
-) -> list[Input]:
-    """Every input is read, and the output checked, before any long work begins."""
-    inputs = []
-    for name, source in read_sources(paths, text, output):
-        with naming(name):
-            inputs.append(Input(name, api.parse(source, language=language, source_format=form)))
-    return inputs
 
 
 @contextmanager
@@ -89,62 +46,42 @@ def naming(name: str | None) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from error
 
 
-def format_for(output: Path | None) -> str:
-    return {".json": "json", ".csv": "csv", ".xml": "source", ".docx": "source"}.get(
-        output.suffix.lower() if output else "", "table"
-    )
+def reading(language: str | None, source_format: str | None) -> Reading:
+    """The options that say how a text is read, as plain values that can go to a worker."""
+    return {"language": language and str(language), "source_format": source_format and str(source_format)}
 
 
-def check_output(form: str, output: Path | None) -> None:
-    """A file's name must not promise a format that it lacks."""
-    suffix = output.suffix.lower() if output else ""
-    if form == "docx" and suffix != ".docx":
-        raise InputError("A Word document needs a file. Give --output a name that ends in .docx.")
-    if (suffix == ".docx" and form != "docx") or (
-        suffix == ".xml" and form not in ("epidoc", "scriptorium", "tei", "sgml")
-    ):
-        raise InputError(
-            f"The output is {form}, and not a {suffix} file. Give it another name, or convert the text first."
-        )
+def format_for(suffix: str) -> str:
+    return {".json": "json", ".csv": "csv", ".xml": "source", ".docx": "source"}.get(suffix, "table")
 
 
-def check_results(form: str, inputs: Sequence[Input], output: Path | None) -> None:
-    if form == "source" and len(inputs) > 1 and any(each.document.origin for each in inputs):
-        raise InputError("Results go back into one file at a time. Give only one.")
-    check_output(inputs[0].document.form if form == "source" else form, output)
+def deliver(content: str | bytes, output: Path | None) -> None:
+    deliver_pieces([content], output)
 
 
-def deliver(text: str | bytes, output: Path | None) -> None:
-    if isinstance(text, bytes):
-        assert output  # `check_output` has seen to that
-        files.write_text(output, text)
-    elif output is None:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    else:
-        # Without a byte-order mark, Excel reads a CSV file as Latin letters.
-        files.write_text(output, "\ufeff" * (output.suffix.lower() == ".csv") + text)
+def deliver_pieces(pieces: Iterable[str | bytes], output: Path | None) -> None:
+    """Standard output gets each piece as it comes, and a file gets all or none."""
+    if output:
+        files.write_pieces(output, (files.encoded(each, None if at else output) for at, each in enumerate(pieces)))
+        return
+    for each in pieces:
+        with files.writing("the output"):
+            print(each, end="", flush=True)
 
 
-def deliver_texts(results: Sequence[tuple[Input, Output]], output: Path | None) -> None:
-    """A single file comes back to the byte. Anything else ends its last line."""
-    (first, result), *others = results
-    texts = (str(each.content) for _, each in results)
-    ended = "".join(text if text.endswith(("\n", "\r")) else text + "\n" for text in texts)
-    deliver(result.content if not others and (first.name or isinstance(result.content, bytes)) else ended, output)
-    for given, each in results:
-        tell_losses("The markup has no room for", given.name, each.losses)
+def about(name: str | None, sentence: str) -> str:
+    return f"{name}: {sentence[0].lower()}{sentence[1:]}" if name else sentence
 
 
-def tell_losses(heading: str, name: str | None, losses: Sequence[Loss]) -> None:
+def losses(name: str | None, output: Output, heading: str = "The markup has no room for") -> Iterator[str]:
     places: dict[str, list[str]] = {}
-    for each in losses:
+    for each in output.losses:
         places.setdefault(each.what, []).append(f"{each.line}:{each.column}")
     if places:
-        tell(f"{name + ': ' if name else ''}{heading} (at line:column):")
+        yield f"{name + ': ' if name else ''}{heading} (at line:column):"
     for what, found in places.items():
         more = f" and {len(found) - MOST_PLACES} more" * (len(found) > MOST_PLACES)
-        tell(f"  {what}: {', '.join(found[:MOST_PLACES])}{more}")
+        yield f"  {what}: {', '.join(found[:MOST_PLACES])}{more}"
 
 
 def tell(message: str) -> None:
@@ -152,16 +89,16 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(title: str, *, shown: bool = True) -> Iterator[Callable[[int, int], None]]:
     """A function to call with the work done and the work in all. The bar appears on a terminal, if more remains."""
-    if not sys.stderr.isatty():
+    if not (shown and sys.stderr.isatty()):
         yield lambda done, total: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(title, visible=False)
         yield lambda done, total: bar.update(task, completed=done, total=total, visible=done < total)
 

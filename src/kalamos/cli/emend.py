@@ -1,18 +1,20 @@
 """`kalamos emend`."""
 
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from kalamos import api
-from kalamos.cli import common
+from kalamos.batch.needs import Need
+from kalamos.batch.task import Result, Source
+from kalamos.cli import common, running
 from kalamos.emendation.judge import USUAL_RATE
 from kalamos.emendation.results import TIERS, Emendation
-from kalamos.formats import cost_choice, emendations, files, records
+from kalamos.formats import cost_choice, emendations, records
+from kalamos.model.threads import Progress
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -27,10 +29,10 @@ class Format(StrEnum):
 
 
 def emend(
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help=common.FILE_HELP)] = None,
+    paths: running.PathsArgument = None,
     text: common.TextOption = None,
     form: Annotated[Format | None, typer.Option("--format", help=common.FORMAT_HELP)] = None,
-    output: common.OutputOption = None,
+    output: running.OutputOption = None,
     costs: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME|FILE", help=f"{', '.join(cost_choice.NAMES)}, or a table. Several are merged."),
@@ -46,69 +48,74 @@ def emend(
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    jobs: running.JobsOption = None,
+    scheduler: running.SchedulerOption = None,
+    device: running.DeviceOption = running.Device.CPU,
 ) -> None:
     """List the words that a scribe may have miscopied, with corrections."""
-    form, results = Format(form or common.format_for(output)), []
-    if output:
-        files.check_writable(output, map(Path, costs or []), word=True)
-    inputs = common.read_inputs(paths or [], text, language, source_format, output)
-    common.check_results(form, inputs, output)
-    for each in inputs:
-        with common.progress_bar(each.name or "Emending") as progress:
-            result = api.emend(
-                each.document,
-                costs=costs or "learned",
-                top=top,
-                threshold=min(threshold, accept) if form is Format.SOURCE else threshold,
-                error_rate=error_rate,
-                every_word=every_word,
-                model=model,
-                progress=progress,
-            )
-        results.append((each.name, result))
-    if form is Format.SOURCE:
-        written = [
-            (each, api.apply(each.document, result, threshold=accept))
-            for each, (_, result) in zip(inputs, results, strict=True)
-        ]
-        common.deliver_texts(written, output)
-        count = sum(each.changes for _, each in written)
-        common.tell(f"Corrections written in, at a probability of {accept:g} or more: {count}.")
-    elif form is Format.JSON:
-        common.deliver(records.as_json(results), output)
-    elif form is Format.CSV:
-        common.deliver(emendations.flags_as_csv(results), output)
-    elif form is Format.APPARATUS:
-        parts = (f"{name}\n" * (len(results) > 1) + emendations.apparatus(result) for name, result in results)
-        common.deliver("\n".join(parts), output)
-        if not any(result.flags for _, result in results):
-            common.tell("No word is suspect.")
-    else:
-        from kalamos.cli import tables
-
-        common.deliver(tables.render(_tables(results), colour=output is None and sys.stdout.isatty()), output)
+    request = running.Request(paths, text, output, jobs, scheduler, device)
+    form = Format(form or common.format_for(request.suffix))
+    tables = [
+        each if each in cost_choice.NAMES or not Path(each).is_file() else Need(Path(each)) for each in costs or []
+    ]
+    request.run(
+        emend_one,
+        form,
+        reading=common.reading(language, source_format),
+        accept=accept,
+        costs=tables or "learned",
+        top=top,
+        threshold=min(threshold, accept) if form is Format.SOURCE else threshold,
+        error_rate=error_rate,
+        every_word=every_word,
+        model=model,
+    )
 
 
-def _tables(results: Sequence[tuple[str | None, Emendation]]) -> Iterator["RenderableType"]:
+def emend_one(
+    source: Source,
+    progress: Progress | None,
+    view: running.View,
+    reading: common.Reading,
+    accept: float,
+    **options: Any,
+) -> Result:
+    document, name = view.parse(source, reading), source.name
+    result = api.emend(document, progress=progress, **options)
+    if view.form == Format.SOURCE:
+        written = api.apply(document, result, threshold=accept)
+        count = f"Corrections written in, at a probability of {accept:g} or more: {written.changes}."
+        return Result(written.content, (*common.losses(name, written), common.about(name, count)))
+    if view.form == Format.JSON:
+        return Result(records.as_json([(name, result)]))
+    if view.form == Format.CSV:
+        return Result(emendations.flags_as_csv([(name, result)]))
+    if view.form == Format.APPARATUS:
+        return Result(
+            emendations.apparatus(result), () if result.flags else (common.about(name, "No word is suspect."),)
+        )
+    from kalamos.cli import tables
+
+    return Result(tables.render(_tables(result), colour=view.colour, width=view.width))
+
+
+def _tables(result: Emendation) -> Iterator["RenderableType"]:
     from rich.text import Text
 
     from kalamos.cli.tables import new_table, plain, probability
 
-    for name, result in results:
-        if len(results) > 1:
-            yield Text(plain(name or "Standard input"), "bold underline")
-        for kind, heading in (("sense", "Errors that may change the sense"), ("spelling", "Spelling variants")):
-            table = new_table("Line", "Wrong", "Tier", "In context", "Corrections", numbers=[0, 1])
-            for flag in (flag for flag in result.flags if flag.kind == kind):
-                shown = [each for at, each in enumerate(flag.suggestions) if not at or each.probability >= 0.05]
-                table.add_row(
-                    plain(flag.line),
-                    probability(flag.probability),
-                    flag.tier,
-                    Text.assemble(plain(flag.before), (f"*{plain(flag.word)}*", "bold"), plain(flag.after)),
-                    "\n".join(f"{each.text} {probability(each.probability)} ({each.operation})" for each in shown),
-                )
-            if table.row_count:
-                yield from (Text(heading, "bold"), table, "")
-        found = f"{len(result.flags) or 'No'} suspect{'s' * (len(result.flags) != 1)}"
-        yield f"{found} among {result.words} words, with the costs “{plain(result.costs)}”."
+    for kind, heading in (("sense", "Errors that may change the sense"), ("spelling", "Spelling variants")):
+        table = new_table("Line", "Wrong", "Tier", "In context", "Corrections", numbers=[0, 1])
+        for flag in (flag for flag in result.flags if flag.kind == kind):
+            shown = [each for at, each in enumerate(flag.suggestions) if not at or each.probability >= 0.05]
+            table.add_row(
+                plain(flag.line),
+                probability(flag.probability),
+                flag.tier,
+                Text.assemble(plain(flag.before), (f"*{plain(flag.word)}*", "bold"), plain(flag.after)),
+                "\n".join(f"{each.text} {probability(each.probability)} ({each.operation})" for each in shown),
+            )
+        if table.row_count:
+            yield from (Text(heading, "bold"), table, "")
+    found = f"{len(result.flags) or 'No'} suspect{'s' * (len(result.flags) != 1)}"
+    yield f"{found} among {result.words} words, with the costs “{plain(result.costs)}”."

@@ -11,6 +11,7 @@ import typer
 
 from kalamos import api
 from kalamos.cli import common
+from kalamos.formats import files
 from kalamos.model.folder import load_model
 from kalamos.model.tokens import HEAD_SIZE
 from kalamos.text.alphabet import LANGUAGES, Language, language_of
@@ -120,7 +121,7 @@ def _read(paths: Sequence[Path], form: str | None) -> list[Document]:
     """A file that was named must be readable. One that was only found in a folder is passed over."""
     documents = []
     for given in paths:
-        found = sorted(path for path in given.rglob("*") if _may_be_text(path, given)) if given.is_dir() else [given]
+        found = files.texts_in(given, None) if given.is_dir() else [given]
         for path in found:
             try:
                 with common.naming(str(path)):
@@ -132,11 +133,6 @@ def _read(paths: Sequence[Path], form: str | None) -> list[Document]:
     if not any(document.languages for document in documents):
         raise InputError("There is no Coptic or Greek text in what was given. Name files, or folders that hold them.")
     return [document for document in documents if document.languages]
-
-
-def _may_be_text(path: Path, folder: Path) -> bool:
-    hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-    return path.is_file() and not hidden
 
 
 def _commonest(documents: Sequence[Document]) -> Language:

@@ -1,14 +1,10 @@
 """The `kalamos` command."""
 
-import gc
-import io
-import sys
 from typing import Annotated
 
 import typer
 
-from kalamos.cli import annotate, coptic_nlp, divide, emend, evaluate, publish, restore, serve, train
-from kalamos.text.errors import KalamosError
+from kalamos.cli import annotate, coptic_nlp, divide, emend, evaluate, process, publish, restore, serve, train
 from kalamos.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -39,13 +35,5 @@ def kalamos(
 
 
 def main() -> None:
-    # Results are many small objects without cycles, and looking for those so often takes a twentieth of the time.
-    gc.set_threshold(50_000)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    try:
-        app()
-    except KalamosError as error:
-        print(f"kalamos: {error}", file=sys.stderr)
-        sys.exit(2)
+    process.prepare()
+    process.run(app)

@@ -1,14 +1,15 @@
 """`kalamos publish`."""
 
 from enum import StrEnum
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from kalamos import api
-from kalamos.cli import common, page
+from kalamos.batch.task import Result, Source
+from kalamos.cli import common, page, running
 from kalamos.formats import publications, records
+from kalamos.model.threads import Progress
 from kalamos.restoration.results import LIKELY
 
 Part = StrEnum("Part", publications.PARTS)  # type: ignore[misc]
@@ -21,7 +22,7 @@ class Format(StrEnum):
 
 
 def publish(
-    path: Annotated[Path | None, typer.Argument(metavar="[FILE]", help=common.FILE_HELP)] = None,
+    paths: running.PathsArgument = None,
     text: common.TextOption = None,
     part: Annotated[list[Part] | None, typer.Option(help="A part to give. By default, all four.")] = None,
     editor: Annotated[str, typer.Option(help="Who proposed the supplements that the text credits to nobody.")] = "ed.",
@@ -34,26 +35,47 @@ def publish(
     form: Annotated[
         Format | None, typer.Option("--format", help="By default, what the output's name calls for.")
     ] = None,
-    output: common.OutputOption = None,
+    output: running.OutputOption = None,
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    jobs: running.JobsOption = None,
+    scheduler: running.SchedulerOption = None,
+    device: running.DeviceOption = running.Device.CPU,
 ) -> None:
     """Make a diplomatic text, a reading text, an apparatus of supplements and an index of words."""
-    form = form or {".json": Format.JSON, ".docx": Format.DOCX}.get(
-        output.suffix.lower() if output else "", Format.TEXT
+    request = running.Request(paths, text, output, jobs, scheduler, device)
+    form = form or {".json": Format.JSON, ".docx": Format.DOCX}.get(request.suffix, Format.TEXT)
+    restoring = page.options(metre, width, line_length, edges)
+    request.run(
+        publish_one,
+        form,
+        reading=common.reading(language, source_format),
+        parts=[str(each) for each in part or publications.PARTS],
+        restoring=restoring if restore else None,
+        threshold=threshold,
+        editor=editor,
+        verse=bool(metre),
+        model=model,
     )
-    common.check_output(form, output)
-    [given] = common.read_inputs([path] if path else [], text, language, source_format, output)
-    with common.naming(given.name), common.progress_bar("Restoring") as progress:
-        options = page.options(metre, width, line_length, edges)
-        fills = api.restore(given.document, top=1, model=model, progress=progress, **options) if restore else None
-        result = api.publish(given.document, fills, threshold=threshold, editor=editor, verse=bool(metre), model=model)
-    if form is Format.JSON:
-        common.deliver(records.as_json([(given.name, result)]), output)
-    elif form is Format.DOCX:
+
+
+def publish_one(
+    source: Source,
+    progress: Progress | None,
+    view: running.View,
+    reading: common.Reading,
+    parts: list[str],
+    restoring: dict[str, Any] | None,
+    **options: Any,
+) -> Result:
+    document = view.parse(source, reading)
+    fills = api.restore(document, top=1, model=options["model"], progress=progress, **restoring) if restoring else None
+    result = api.publish(document, fills, **options)
+    if view.form == Format.JSON:
+        return Result(records.as_json([(source.name, result)]))
+    if view.form == Format.DOCX:
         from kalamos.formats import word
 
-        common.deliver(word.new(publications.as_text(result, part or publications.PARTS)), output)
-    else:
-        common.deliver(publications.as_text(result, part or publications.PARTS), output)
+        return Result(word.new(publications.as_text(result, parts)))
+    return Result(publications.as_text(result, parts))

@@ -1,20 +1,21 @@
 """`kalamos restore` and `kalamos rank`."""
 
 import re
-import sys
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from kalamos import api
-from kalamos.cli import common, page
+from kalamos.batch.task import Result, Source
+from kalamos.cli import common, page, running
 from kalamos.formats import records
 from kalamos.formats.output import Output
-from kalamos.restoration.results import LIKELY, Restoration
-from kalamos.text.document import State, Trace
+from kalamos.model.threads import Progress
+from kalamos.restoration.results import LIKELY
+from kalamos.text.document import Document, State, Trace
 from kalamos.text.errors import InputError
 
 
@@ -43,11 +44,11 @@ _TRACE = re.compile(r"(?:(\d{1,9}):)?(\d{1,9})(!?)=([!^]?)(.+)")
 
 
 def restore(
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help=common.FILE_HELP)] = None,
+    paths: running.PathsArgument = None,
     text: common.TextOption = None,
     top: Annotated[int, typer.Option(min=1, help="How many fills to give for each gap.")] = 5,
     form: Annotated[RestoreFormat | None, typer.Option("--format", help=common.FORMAT_HELP)] = None,
-    output: common.OutputOption = None,
+    output: running.OutputOption = None,
     threshold: Annotated[
         float, typer.Option(min=0, max=1, help="The least probability of a fill that goes into the text.")
     ] = LIKELY,
@@ -62,42 +63,56 @@ def restore(
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    jobs: running.JobsOption = None,
+    scheduler: running.SchedulerOption = None,
+    device: running.DeviceOption = running.Device.CPU,
 ) -> None:
     """Propose what stood in each gap, with probabilities."""
-    form = RestoreFormat(form or common.format_for(output))
+    request = running.Request(paths, text, output, jobs, scheduler, device)
+    form = RestoreFormat(form or common.format_for(request.suffix))
     if form in (RestoreFormat.SOURCE, RestoreFormat.LEIDEN) and (review or reconsider):
         raise InputError("A review changes nothing in the text. Use --format table, json or csv to see it.")
-    traces, results = _traces(trace), []
-    inputs = common.read_inputs(paths or [], text, language, source_format, output)
-    common.check_results(form, inputs, output)
-    for each in inputs:
-        with common.naming(each.name), common.progress_bar(each.name or "Restoring") as progress:
-            result = api.restore(
-                each.document,
-                top=top,
-                review=review,
-                reconsider=reconsider,
-                traces=traces,
-                gaps=gap,
-                model=model,
-                progress=progress,
-                **page.options(metre, width, line_length, edges),
-            )
-        if not result.gaps:
-            common.tell(f"{each.name or 'The text'} has no gap. {_hint(each)}")
-        results.append((each, result))
+    request.run(
+        restore_one,
+        form,
+        reading=common.reading(language, source_format),
+        threshold=threshold,
+        top=top,
+        review=review,
+        reconsider=reconsider,
+        traces=_traces(trace),
+        gaps=gap,
+        model=model,
+        **page.options(metre, width, line_length, edges),
+    )
 
-    named = [(each.name, result) for each, result in results]
-    if form in (RestoreFormat.SOURCE, RestoreFormat.LEIDEN):
-        common.deliver_texts([(each, _filled(each, result, form, threshold)) for each, result in results], output)
-    elif form is RestoreFormat.JSON:
-        common.deliver(records.as_json(named), output)
-    elif form is RestoreFormat.CSV:
-        common.deliver(records.restorations_as_csv(named), output)
-    else:
+
+def restore_one(
+    source: Source,
+    progress: Progress | None,
+    view: running.View,
+    reading: common.Reading,
+    threshold: float,
+    **options: Any,
+) -> Result:
+    document, name = view.parse(source, reading), source.name
+    result = api.restore(document, progress=progress, **options)
+    notes = () if result.gaps else (f"{name or 'The text'} has no gap. {_hint(document)}",)
+    if view.form == RestoreFormat.JSON:
+        return Result(records.as_json([(name, result)]), notes)
+    if view.form == RestoreFormat.CSV:
+        return Result(records.restorations_as_csv([(name, result)]), notes)
+    if view.form == RestoreFormat.TABLE:
         from kalamos.cli import tables
 
-        common.deliver(tables.restorations(named, colour=output is None and sys.stdout.isatty()), output)
+        return Result(tables.restorations([(name, result)], colour=view.colour, width=view.width), notes)
+    if view.form == RestoreFormat.SOURCE:
+        filled = api.apply(document, result, threshold=threshold)
+    else:
+        text = api.write(document, result, threshold=threshold) + "\n" * document.is_tagged
+        filled = Output(text, changes=len(result.supplements(threshold)))
+    count = f"Filled {filled.changes} of {len(result.gaps)} gaps, at a probability of {threshold:g} or more."
+    return Result(filled.content, (*(notes or [common.about(name, count)]), *common.losses(name, filled)))
 
 
 def rank(
@@ -106,7 +121,7 @@ def rank(
     text: common.TextOption = None,
     gap: Annotated[int | None, typer.Option(help="Which gap, counted from 1, if the text has several.")] = None,
     form: Annotated[RankFormat | None, typer.Option("--format", help=common.FORMAT_HELP)] = None,
-    output: common.OutputOption = None,
+    output: running.OutputOption = None,
     trace: TraceOption = None,
     metre: page.MetreOption = None,
     width: page.WidthOption = None,
@@ -115,22 +130,36 @@ def rank(
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    device: running.DeviceOption = running.Device.CPU,
 ) -> None:
     """Weigh your own readings of a gap. They need not be equally long."""
-    common.check_output(form or "table", output)
-    form = RankFormat(form or common.format_for(output))
-    [given] = common.read_inputs([path] if path else [], text, language, source_format, output)
-    with common.naming(given.name):
-        traces, options = _traces(trace, gap or 1), page.options(metre, width, line_length, edges)
-        ranking = api.rank(given.document, candidate, gap=gap, traces=traces, model=model, **options)
-    if form is RankFormat.JSON:
-        common.deliver(records.as_json([(given.name, ranking)]), output)
-    elif form is RankFormat.CSV:
-        common.deliver(records.ranking_as_csv(given.name, ranking), output)
-    else:
-        from kalamos.cli import tables
+    request = running.Request([path] if path else [], text, output, device=device)
+    if request.several:
+        raise InputError(f"{path} is a folder, and readings are of one gap. Name its file.")
+    chosen = form or common.format_for(request.suffix)
+    if chosen == "source":
+        raise InputError(f"A ranking is not a {request.suffix} file. Give a name that ends in .txt, .json or .csv.")
+    request.run(
+        rank_one,
+        chosen,
+        reading=common.reading(language, source_format),
+        candidates=candidate,
+        gap=gap,
+        traces=_traces(trace, gap or 1),
+        model=model,
+        **page.options(metre, width, line_length, edges),
+    )
 
-        common.deliver(tables.ranking(ranking, colour=output is None and sys.stdout.isatty()), output)
+
+def rank_one(source: Source, _: Progress | None, view: running.View, reading: common.Reading, **options: Any) -> Result:
+    ranking = api.rank(view.parse(source, reading), **options)
+    if view.form == RankFormat.JSON:
+        return Result(records.as_json([(source.name, ranking)]))
+    if view.form == RankFormat.CSV:
+        return Result(records.ranking_as_csv(source.name, ranking))
+    from kalamos.cli import tables
+
+    return Result(tables.ranking(ranking, colour=view.colour))
 
 
 def _traces(options: Sequence[str] | None, usual_gap: int = 1) -> dict[int, list[Trace]]:
@@ -143,19 +172,7 @@ def _traces(options: Sequence[str] | None, usual_gap: int = 1) -> dict[int, list
     return traces
 
 
-def _hint(given: common.Input) -> str:
-    if (given.document.state & State.RESTORED).any():
+def _hint(document: Document) -> str:
+    if (document.state & State.RESTORED).any():
         return "To test the restorations that it has, add --review."
     return "Mark lost letters as [....], [ca. 8], [4-6] or [- - -]."
-
-
-def _filled(given: common.Input, result: Restoration, form: RestoreFormat, threshold: float) -> Output:
-    if form is RestoreFormat.SOURCE:
-        filled = api.apply(given.document, result, threshold=threshold)
-    else:
-        text = api.write(given.document, result, threshold=threshold) + "\n" * given.document.is_tagged
-        filled = Output(text, changes=len(result.supplements(threshold)))
-    if result.gaps:
-        counts = f"{filled.changes} of {len(result.gaps)} gaps, at a probability of {threshold:g} or more"
-        common.tell(f"{given.name + ': f' if given.name else 'F'}illed {counts}.")
-    return filled

@@ -1,0 +1,55 @@
+"""The files that a task reads besides its text. A result depends on them, and a cluster's workers need copies."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from kalamos.model.folder import MODEL_FILES, REMEDY, SHIPPED
+from kalamos.text.errors import ModelError
+
+_SETTINGS = ("model.json", "annotator.json")
+
+
+@dataclass(frozen=True)
+class Need:
+    """One file."""
+
+    path: Path
+
+    @property
+    def name(self) -> str:
+        """That of a copy."""
+        return self.path.name
+
+    def files(self) -> dict[str, Path]:
+        """By their names in a copy."""
+        return {self.name: self.path}
+
+    def contents(self) -> dict[str, bytes]:
+        return {name: path.read_bytes() for name, path in self.files().items()}
+
+    def stamp(self) -> str:
+        """Changes whenever the contents do."""
+        whole = hashlib.sha256()
+        for name, path in sorted(self.files().items()):
+            with path.open("rb") as file:
+                whole.update(ascii(name).encode() + hashlib.file_digest(file, "sha256").digest())
+        return whole.hexdigest()
+
+
+class ModelFolder(Need):
+    @property
+    def name(self) -> str:
+        return "model"
+
+    def files(self) -> dict[str, Path]:
+        """Only what the models read, and no checkpoint or result that lies beside them."""
+        places = (self.path / code / part for code in ("", "cop", "grc") for part in ("", "annotator"))
+        folders = [place for place in places if any((place / name).is_file() for name in _SETTINGS)]
+        if not folders:
+            raise ModelError(f"There is no model in {self.path}. {REMEDY}")
+        paths = (path for folder in folders for path in folder.iterdir() if path.suffix in MODEL_FILES)
+        return {f"{self.name}/{path.relative_to(self.path).as_posix()}": path for path in paths}
+
+
+SHIPPED_MODELS = ModelFolder(SHIPPED)
