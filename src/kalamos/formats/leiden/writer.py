@@ -54,4 +54,7 @@ def _filled(sign: str, supplement: Supplement) -> str:
 
 def _underdotted(words: str) -> str:
     """Leiden keeps brackets for letters that are gone. Where ink survives, a conjectured letter has a dot."""
-    return "".join(c + UNDERDOT * (unicodedata.category(c) in ("Lu", "Ll", "Lt")) for c in words)
+    # An expansion has no ink.
+    inked = (words.count("(", 0, at) == words.count(")", 0, at) for at in range(len(words)))
+    letters = (unicodedata.category(c) in ("Lu", "Ll", "Lt") for c in words)
+    return "".join(c + UNDERDOT * (ink and letter) for c, ink, letter in zip(words, inked, letters, strict=True))
