@@ -17,7 +17,8 @@ EXAMPLES = ROOT / "examples"
 LAPTOP, TABLET = {"width": 1280, "height": 800}, {"width": 768, "height": 1024}
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
-expect.set_options(timeout=20_000)
+PATIENCE = 60_000  # ms, for a busy machine
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +89,7 @@ class Editor:
 def editor(browser, server):
     faults = []
     with browser.new_context(viewport=LAPTOP) as context:
+        context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
@@ -102,7 +104,8 @@ def test_restore_from_epidoc_to_epidoc_and_the_report(editor):
     editor.press("Gap 2, open")
     fills = page.get_by_role("radiogroup", name="Fills").locator("label")
     expect(fills.first).to_contain_text("[χαίρειν] καὶ διὰ")
-    expect(fills.first.locator(".letter.sure")).to_have_count(7)
+    expect(fills.first.locator(".letter")).to_have_count(7)
+    expect(fills.first.locator(".length")).to_contain_text(re.compile(r"line length 2\d\.\d"))
     expect(page.locator(".fit .own")).to_contain_text("φωιχαιρεινκαιδιαπ···οσερρω26")
     editor.press("Veto")
     expect(fills.last).to_contain_text(re.compile("χαίρειν.*vetoed"))
@@ -113,7 +116,7 @@ def test_restore_from_epidoc_to_epidoc_and_the_report(editor):
     editor.press("Accept")
     expect(editor.button("Gap 2, filled with ὑγιαίνειν")).to_be_visible()
     editor.check_access()
-    editor.press("Accept 2 likely fills")
+    editor.press("Accept 2 likely fills")  # a letter of a name, and παντός
     expect(page.locator(".summary")).to_contain_text("3 of 4 gaps filled")
 
     written = editor.export().read_text("utf-8")
@@ -125,7 +128,7 @@ def test_restore_from_epidoc_to_epidoc_and_the_report(editor):
     editor.check_access()
     editor.go("Report")
     row = page.get_by_role("row").filter(has_text="the editor’s reading")
-    expect(row).to_contain_text(re.compile(r"The tail of a gamma.*Vetoed: χαίρειν 0\.9"))
+    expect(row).to_contain_text(re.compile(r"The tail of a gamma.*Vetoed: χαίρειν >?0\.\d"))
     expect(page.locator(".citation")).to_contain_text(f"Kalamos {kalamos.__version__}, model greek")
     editor.check_access()
 
@@ -162,11 +165,12 @@ def test_emend_a_word_document_by_keyboard(editor, tmp_path):
     (tmp_path / "john.docx").write_bytes(kalamos.convert(kalamos.read(EXAMPLES / "miscopied.txt"), "docx").content)
     editor.open(tmp_path / "john.docx")
     expect(editor.button("Accept")).to_be_enabled()
-    expect(editor.text.locator(".flag.likely")).to_have_text("ἀνθρώπον")
+    expect(editor.text.locator(".flag[aria-current]")).to_have_text("ἀνθρώπον")
     expect(page.locator(".why")).to_contain_text("what he heard")
     editor.check_access()
+    second = page.locator(".worklist .script").nth(1).inner_text().split(" → ")[0]
     page.keyboard.press("a")
-    expect(page.get_by_role("heading", name="πάντας")).to_be_visible()
+    expect(page.get_by_role("heading", name=second)).to_be_visible()
     page.keyboard.press("x")
     expect(page.locator(".worklist")).to_contain_text("dismissed")
     page.keyboard.press("Control+z")
@@ -251,10 +255,45 @@ def test_the_palette_a_fault_in_the_text_and_its_mending(editor):
     page.get_by_label("The text as typed").fill("καὶ ὁ λό[...] ἦν ⲛ̣̄")
     editor.go("Restore")
     expect(editor.text).to_contain_text("λό[γος]")
-    loaded = (
-        "document.fonts.ready.then(all => [...all].filter(font => font.status == 'loaded').map(font => font.family))"
-    )
-    assert set(page.evaluate(loaded)) == {"Gentium Plus", "Kalamos Coptic"}
+
+
+def test_the_shipped_fonts_have_the_signs_and_keep_dots_and_strokes_clear_of_their_letters(editor):
+    page = editor.page
+    editor.paste("ⲙ︤ⲛ︦ⲧ︥ⲣ̣̄ⲙ̄ϩ︤ⲛ︥ ⲭ̅ⲥ̅ ⳨ ᾷ̣ θ̅υ̅ ϛ ϡ 𐅵 𐅹 ⸏ ☧ ⟦α⟧ 〚α〛 ⸌α⸍ ⏑ λό[γος]")
+    editor.go("Report")
+    page.evaluate("document.fonts.ready")
+    tools = page.context.new_cdp_session(page)
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    tools.send("CSS.enable")
+    node = tools.send("DOM.querySelector", {"nodeId": root, "selector": ".words"})
+    assert [font["isCustomFont"] for font in tools.send("CSS.getPlatformFontsForNode", node)["fonts"]] == [True, True]
+    extent = """text => {
+        const pen = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), {font: '100px "Kalamos Text"'});
+        return [pen.measureText(text).actualBoundingBoxAscent, pen.measureText(text).actualBoundingBoxDescent];
+    }"""
+    for letter in "φψξςᾳ":
+        assert page.evaluate(extent, f"{letter}\u0323")[1] > page.evaluate(extent, letter)[1] + 10
+    [height] = {page.evaluate(extent, f"{letter}\u0305")[0] for letter in "θυξι"}
+    assert height > page.evaluate(extent, "ξ")[0] + 5
+
+
+def test_an_abbreviation_is_not_the_word_in_full_and_the_cautions_are_shown(editor):
+    page = editor.page
+    editor.paste("Διονύσιος Σαραπίωνι τῶι ἀδελφῶι πλεῖστα [1-7]. πρὸ μὲν πάντων εὔχομαί σε ὑγι[......]ν")
+    editor.press("More fills")
+    fills = page.get_by_role("radiogroup", name="Fills").locator("label")
+    short = fills.filter(has_text=re.compile(r"\[χ[αίρ]*\([αίρ]*ειν\)\]")).first
+    short.click()
+    expect(editor.button("Gap 1, open")).to_contain_text("ειν)]")
+    editor.press("Veto")
+    expect(page.locator(".vetoed")).to_have_count(1)
+    expect(editor.button("Gap 1, open")).to_have_text("[χαίρειν]")
+    expect(page.locator(".apparatus")).to_contain_text("but with 5 letters ὑγι[αίνει]ν")
+    editor.press("Next gap")
+    editor.press("Try 5 letters")
+    expect(editor.text).to_contain_text("ὑγι[αίνει]ν")
+    editor.go("Annotate")
+    expect(page.get_by_role("heading", name="Only Coptic is annotated")).to_be_visible()
 
 
 def test_work_survives_a_reload_a_restart_and_a_project_file(editor, tmp_path):

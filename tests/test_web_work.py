@@ -9,6 +9,7 @@ from serving import Server
 from texts import ISAIAH, JOHN_DAMAGED, ROOT, SAHIDIC
 
 import kalamos
+from kalamos.annotation.annotate import PASSAGE
 from kalamos.web.page.shift import Shift
 
 LETTER = (ROOT / "examples/oxyrhynchus-letter.txt").read_text("utf-8")
@@ -190,7 +191,7 @@ def test_an_annotated_file_opens_and_can_be_divided_anew(client, form):
 
 
 def test_a_long_text_is_shown_before_it_is_done(client):
-    events = Project(client, SAHIDIC * 80).events("annotate")
+    events = Project(client, SAHIDIC * (PASSAGE // len(SAHIDIC) + 20)).events("annotate")
     early, final = ([s for each in events for s in each.get(name, [])] for name in ("early", "sentences"))
     assert 0 < len(early) < len(final)
     assert early[:-1] == final[: len(early) - 1]

@@ -17,6 +17,8 @@ from kalamos.text.origin import Origin
 from kalamos.web.page.shift import Shift
 from kalamos.web.page.work import Anchored, FlagWork, Length, Work
 
+_BLANK = Flag(0, 0, "", "", "", "", "", 0, "", "sense", 0, 0, 0, (), "")
+
 
 @lru_cache(maxsize=4)
 def parsed(file: str | bytes, form: str | None, language: str | None) -> Document:
@@ -93,7 +95,9 @@ class Edition:
         start, end = self.plain.span(flag.start, flag.end)
         # The writers ask only for the place, the kind, the probability and the first suggestion.
         suggestion = Suggestion(text, "", flag.operation, 1.0, True)
-        return Flag(start, end, "", "", "", "", flag.probability, "", flag.kind, 0, 0, 0, (suggestion,), "")
+        return replace(
+            _BLANK, start=start, end=end, probability=flag.probability, kind=flag.kind, suggestions=(suggestion,)
+        )
 
     def reopened(self, *numbers: int) -> "Edition":
         """With these gaps open again."""

@@ -26,7 +26,8 @@ def ranked(ranking: Ranking, number: int, plain: Document) -> dict[str, Any]:
 def _as_candidate(reading: RankedReading, ranking: Ranking) -> Candidate:
     """It divides from its neighbours as the model's fill of the same letters does, and otherwise as the text does."""
     alone = replace(ranking.best, words=f"[{reading.text}]", space_before=False, space_after=False)
-    like = next((each for each in ranking.gap.candidates if each.letters == reading.letters), alone)
+    same = (each for each in ranking.gap.candidates if each.letters == reading.letters)
+    like = next((each for each in same if ("(" in each.text) == ("(" in reading.text)), alone)
     return replace(like, text=reading.text, words=like.words.replace(f"[{like.text}]", f"[{reading.text}]"))
 
 

@@ -2,10 +2,14 @@
 
 import { h, redraw, slot } from "./dom.js";
 import { pager } from "./parts.js";
+import { clusters } from "./words.js";
 
 const PAGE = { rows: 60, characters: 6000 };
 const LONGEST_ROW = 3000;
 const LONGEST_NUMBERED_TEXT = 12;
+// In ems: a letter, and the longest line that is still worth keeping whole by setting it smaller.
+const LETTER = { grc: 0.43, cop: 0.6 };
+const WIDEST_FITTED = 42;
 
 export class Edition {
   page = 0;
@@ -63,6 +67,13 @@ export class Edition {
     return [...parts, this.slice(at, row.end)];
   }
 
+  /** The width that nine lines in ten of a manuscript keep within. Paragraphs of prose are left to wrap. */
+  #measure(rows) {
+    const sizes = rows.filter((row) => row.kind === "text").map((row) => clusters(this.slice(row.start, Math.min(row.end, row.start + 200))).length);
+    const width = sizes.sort((one, other) => one - other)[Math.floor(0.9 * sizes.length)] * LETTER[this.language];
+    return width > 0 && width <= WIDEST_FITTED ? width : 1;
+  }
+
   set(marks, { whole = false } = {}) {
     marks.sort((one, other) => one.start - other.start);
     const rows = whole ? this.rows : this.pages[this.page];
@@ -77,7 +88,7 @@ export class Edition {
       document.querySelector(".leaf").scrollTo(0, 0);
       redraw();
     };
-    return [slot(!whole && pager(this.page, this.pages.length, turn)), h("div.text", { lang: this.language }, drawn)];
+    return [slot(!whole && pager(this.page, this.pages.length, turn)), h("div.text", { lang: this.language, style: { "--measure": this.#measure(rows) } }, drawn)];
   }
 }
 

@@ -114,8 +114,8 @@ function draw() {
       bar(),
       slot(said && h("p.banner", { role: "alert" }, said)),
       h("main", { "data-key": `${bench?.project.id} ${viewName}` }, content),
-      slot(paletteView()),
       notices(),
+      slot(paletteView()),
       help(),
     ),
   );

@@ -33,6 +33,12 @@ export function extent({ kind, least, most, estimate }) {
 export const trace = ({ position, letters, exclude }) =>
   `letter ${position} is ${exclude ? "not " : ""}${[...letters].join(" or ")}`;
 
+/** The words of a reading, with its expansions, but without what the model does not judge: accents, spaces and case. */
+const written = (text) => text.normalize("NFD").toLowerCase().replaceAll("ς", "σ").replace(/[^\p{Ll}()]/gu, "");
+
+/** χαίρειν and χ(αίρειν) have the same letters, and yet are different claims about the page. */
+export const sameReading = (one) => (other) => one.letters === other.letters && written(one.text) === written(other.text);
+
 /** A quotation on one line, with a bar where the manuscript has a new one. */
 export const oneLine = (text) => text.replace(/[-‐]\s*\n\s*(\d\S* +)?/g, "|").replace(/\s*\n\s*(\d\S* +)?/g, " | ");
 

@@ -28,7 +28,7 @@ export class AnnotateView {
   #allTrees = false;
 
   constructor(bench) {
-    this.project = bench.project;
+    Object.assign(this, { bench, project: bench.project });
     this.panel = new WordPanel(this);
   }
 
@@ -116,6 +116,10 @@ export class AnnotateView {
   }
 
   draw() {
+    const { problem, languages } = this.bench.layout;
+    if (!problem && !languages.includes("cop")) {
+      return h("div.column", h("h2", "Only Coptic is annotated"), h("p", "This text is read as Greek. If it is Coptic in Greek letters, choose its language under ", h("a", { href: this.bench.link("text") }, "Text"), "."));
+    }
     const options = AnnotateView.options(this.project);
     this.#ask(options);
     const { word, sentences, query } = this;

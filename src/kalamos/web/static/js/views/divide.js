@@ -40,7 +40,9 @@ export class DivideView {
 
   #show(division) {
     const page = this.edition?.page ?? 0;
-    this.#division = division;
+    // The server accents the words as they now stand, so only the record has an overruled reading as it was offered.
+    const asOffered = (doubt) => (this.#isOverruled(doubt) ? { ...doubt, alternative: this.project.work.choices[keyOf(doubt)].reading ?? doubt.alternative } : doubt);
+    this.#division = { ...division, doubts: division.doubts.map(asOffered) };
     this.edition = new Edition(division.text, division.rows, this.language);
     this.edition.page = Math.min(page, this.edition.pages.length - 1);
   }
@@ -63,7 +65,7 @@ export class DivideView {
     this.choose(doubt);
     if (!this.query.done) return;
     const { at, skip, size, kind, reading, alternative } = doubt;
-    const record = { at, skip, size, kind };
+    const record = { at, skip, size, kind, reading };
     this.project.change(`Read ${alternative} for ${reading}`, [[["choices", keyOf(doubt)], this.#isOverruled(doubt) ? null : record]]);
   }
 

@@ -121,13 +121,13 @@ export class EmendView {
     const setNote = (note) => this.project.change(`Noted a reason for ${flag.word}`, [[["flags", flag.start], { ...flag, note }]], { typing: true });
     return [
       stepper([h("span.script", { lang: flag.language }, oneLine(flag.word)), h("span.hint", ` ${flags.indexOf(flag) + 1} of ${flags.length}`)], "flag", (by) => this.move(by)),
-      h("p.about", `${capital(flag.place)}: miscopied with a probability of ${probability(flag.probability)} `, grade(flag.tier)),
+      h("p.about", h("span", `${capital(flag.place)}: miscopied with a probability of ${probability(flag.probability)}`), grade(flag.tier)),
       h("p.why", why(flag)),
       h("div.choices", { role: "radiogroup", "aria-label": "Corrections" }, flag.suggestions.map(suggestion)),
       h("p.hint", ready ? "Each figure is the share of that correction, if the word is wrong." : "The figures may still fall. You can decide once the whole text is weighed."),
       h(
         "div.row.decision",
-        button("Accept", () => this.accept(), { class: "main", disabled: !ready, title: "A" }),
+        button("Accept", () => this.accept(), { class: "main", disabled: !ready || flag.suggestions[this.#chosen]?.text === flag.text, title: "A" }),
         button("Dismiss", () => this.reject(), { disabled: !ready || flag.verdict === "dismissed", title: "X" }),
         slot(flag.verdict && button("Reopen", () => this.#decide(`Reopened ${flag.word}`, { verdict: null }))),
       ),

@@ -4,12 +4,12 @@ import { h, redraw, slot } from "../dom.js";
 import { warn } from "../notices.js";
 import { bar, button, choice, field, folded, form, grade, reason, scriptInput, section, stepper } from "../parts.js";
 import { ask } from "../server.js";
-import { capital, clusters, count, extent, isLetter, maker, oneLine, probability } from "../words.js";
+import { capital, clusters, count, extent, isLetter, maker, oneLine, probability, sameReading } from "../words.js";
 import { inTheLine } from "./line.js";
 import { measuring } from "./measure.js";
 import { pageOptions } from "./page.js";
 
-const [FILLS, FIRST_SHOWN, RIVALS, CONTEXT] = [20, 5, 3, 9];
+const [FILLS, FIRST_SHOWN, RIVALS, CONTEXT] = [20, 5, 3, 24];
 const RANKINGS = {
   favoured: "Your first reading is favoured over your others.",
   tied: "Your first readings are within a factor of 3 of each other, which decides nothing.",
@@ -74,7 +74,7 @@ export class GapPanel {
   /** The model's fills and then the editor's readings, with the vetoed ones last in each. */
   #options() {
     const { vetoed, readings } = this.work;
-    const option = (own) => (each) => ({ ...each, own, key: `${own} ${own ? each.text : each.letters}`, vetoed: vetoed.some((veto) => veto.letters === each.letters) });
+    const option = (own) => (each) => ({ ...each, own, key: `${own} ${each.text}`, vetoed: vetoed.some(sameReading(each)) });
     const ordered = (list) => list.toSorted((one, other) => one.vetoed - other.vetoed);
     const ranked = (this.#ranked?.candidates ?? []).filter((each) => readings.includes(each.text));
     return [ordered((this.#gap?.candidates ?? []).map(option(false))), ordered(ranked.map(option(true)))];
@@ -105,12 +105,13 @@ export class GapPanel {
   /** The record of a decision, with all that the report cites. */
   fillOf(hole, gap, option) {
     const brief = ({ text, probability }) => ({ text, probability });
-    const others = (list) => list.filter((each) => each.letters !== option.letters);
+    const others = (list) => list.filter((each) => !sameReading(option)(each));
     return {
       ...option.fill,
+      letters: option.letters,
       own: Boolean(option.own),
       probability: option.probability,
-      rank: gap.candidates.findIndex((each) => each.letters === option.letters) + 1 || null,
+      rank: gap.candidates.findIndex(sameReading(option)) + 1 || null,
       misfit: option.misfit,
       cautions: cautions(gap, this.project.work.page),
       page: this.project.work.page,
@@ -139,9 +140,9 @@ export class GapPanel {
     const { chosen, work } = this;
     if (!chosen || !this.#current) return;
     const { letters, text, probability } = chosen;
-    const vetoed = chosen.vetoed ? work.vetoed.filter((each) => each.letters !== letters) : [...work.vetoed, { letters, text, probability }];
+    const vetoed = chosen.vetoed ? work.vetoed.filter((each) => !sameReading(chosen)(each)) : [...work.vetoed, { letters, text, probability }];
     this.#chosen = chosen.vetoed ? chosen.key : null;
-    const fill = !chosen.vetoed && work.fill?.text.trim() === text ? null : work.fill;
+    const fill = !chosen.vetoed && work.fill && sameReading(chosen)({ ...work.fill, text: work.fill.text.trim() }) ? null : work.fill;
     this.#change(`${chosen.vetoed ? "Lifted the veto on" : "Vetoed"} ${text}`, { vetoed, fill });
   }
 
@@ -164,7 +165,6 @@ export class GapPanel {
       this.#isAccepted(option) && "accepted",
       option.vetoed && "vetoed",
       option.kind,
-      gap.usual_line_length && option.line_length && `line ${option.line_length.toFixed(1)}`,
       option.attested === false && "unattested",
       option.own && this.work.readings.length > 1 && `share ${probability(option.share)}`,
       option.tied && "tie",
@@ -178,9 +178,10 @@ export class GapPanel {
       { class: [option.vetoed && "vetoed", this.#isAccepted(option) && "accepted"] },
       h(
         "span.reading",
-        h("span.script", { lang: hole.language }, h("span.around", before.slice(-CONTEXT)), shaded(option.fill.printed, option.confidence), h("span.around", after.slice(0, CONTEXT))),
+        h("span.script.quoted", { lang: hole.language }, h("span.before", before.slice(-CONTEXT).join("")), h("span.fill", shaded(option.fill.printed, option.confidence)), h("span.after", after.slice(0, CONTEXT).join(""))),
         h("span.remarks", remarks.filter(Boolean).join(", ")),
       ),
+      gap.usual_line_length && option.line_length && h("span.length", h("span.hidden", "line length "), option.line_length.toFixed(1)),
       bar(option.probability),
     );
   }
@@ -218,9 +219,9 @@ export class GapPanel {
     const ranked = readings.length > 0 && this.#ranked;
     return [
       stepper([`Gap ${hole.number}`, h("span.hint", ` of ${view.holes.length}`)], "gap", (by) => view.move(by)),
-      h("p.about", `${capital(hole.place)}: ${extent(measured)}`, extent(measured) !== extent(hole.extent) && ` (the text has ${extent(hole.extent)})`, gap && [" ", grade(gap.verdict)]),
+      h("p.about", h("span", `${capital(hole.place)}: ${extent(measured)}`, extent(measured) !== extent(hole.extent) && (work.length ? ` (the text has ${extent(hole.extent)})` : ", to judge by the lines")), gap && grade(gap.verdict)),
       slot([...limits(gap), ...cautions(gap, this.project.work.page)].map((each) => h("p.caution", each)), other && button(`Try ${count(other.length, "letter")}`, recount, { class: "link" })),
-      slot(shown.length > 0 && list("Fills", view.detail, shown)),
+      slot(shown.length > 0 && [heads(gap), list("Fills", view.detail, shown)]),
       h("div.row.under", slot(chosen && this.#letters(chosen)), slot(fills.length > FIRST_SHOWN && button(this.#all ? "Fewer fills" : "More fills", more, { class: "link" }))),
       view.detail.status("Searching"),
       slot(readings.length > 0 && section("Your readings", list("Your readings", view.ranking, readings))),
@@ -240,6 +241,11 @@ export class GapPanel {
       ]),
     ];
   }
+}
+
+function heads({ usual_line_length: usual, candidates }) {
+  const measured = usual && candidates.some((each) => each.line_length);
+  return h("p.heads", { "aria-hidden": "true" }, h("span", measured && `Line length (usually ${usual.toFixed(1)})`), h("span", "Probability"));
 }
 
 /** What the lines around say of the room in a gap. */

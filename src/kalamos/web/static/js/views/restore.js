@@ -4,7 +4,7 @@ import { h, redraw } from "../dom.js";
 import { apparatus, correctionMarks, markButton } from "../edition.js";
 import { beside, button, spread } from "../parts.js";
 import { Query } from "../query.js";
-import { count, probability } from "../words.js";
+import { count, probability, sameReading } from "../words.js";
 import { GapPanel } from "./gap.js";
 
 // Characters on each side of a gap that the model may read, and the gaps that are worked out ahead of all others.
@@ -67,7 +67,7 @@ export class RestoreView {
   /** The best fill that is not vetoed. */
   best(hole) {
     const { vetoed } = this.work(hole);
-    return this.result(hole)?.gap?.candidates.find((each) => !vetoed.some((veto) => veto.letters === each.letters));
+    return this.result(hole)?.gap?.candidates.find((each) => !vetoed.some(sameReading(each)));
   }
 
   #refresh() {
@@ -122,9 +122,11 @@ export class RestoreView {
     const { fill } = this.work(hole);
     const [best, gap] = [this.best(hole), this.result(hole)?.gap];
     if (fill) return [h("span.script", fill.words), h("i", fill.own ? " supplevi " : " Kalamos, accepted "), probability(fill.probability)];
-    if (!best) return gap && hole.extent.kind !== "lines" && [this.edition.slice(hole.start, hole.end), " ", h("i", gap.verdict)];
+    const other = gap?.miscounted;
+    const recount = other && [h("i", `, but with ${count(other.length, "letter")} `), h("span.script", other.words), ` ${probability(other.probability)}`];
+    if (!best) return gap && hole.extent.kind !== "lines" && [this.edition.slice(hole.start, hole.end), " ", h("i", gap.verdict), recount];
     const doubt = best.probability >= LIKELY ? "" : best.probability >= 0.3 ? "fort. " : "e.g. ";
-    return [h("i", doubt), h("span.script", best.words), ` ${probability(best.probability)}`];
+    return [h("i", doubt), h("span.script", best.words), ` ${probability(best.probability)}`, gap.undetermined && h("i", ` (a ${gap.undetermined})`), recount];
   }
 
   #summary() {

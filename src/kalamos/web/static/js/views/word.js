@@ -98,7 +98,7 @@ export class WordPanel {
     const facts = [
       ["Lemma", word.lemma && script(lemmaLink(word))],
       ["Morphs", script(word.morphs?.join("-"))],
-      ["Tag", [word.pos, word.upos, word.features?.replaceAll("|", ", ")].filter(Boolean).join(", ")],
+      ["Tag", [...new Set([word.pos, word.upos, word.features?.replaceAll("|", ", ")])].filter(Boolean).join(", ")],
       ["Origin", word.origin],
       ["Syntax", word.head ? [word.relation, " of ", script(sentence.words[word.head - 1]?.norm)] : word.relation],
       ["Entity", within(sentence.entities).map((each) => each.type + (each.identity ? ` (${each.identity})` : "")).reverse().join(", within ")],
