@@ -121,9 +121,9 @@ class Passage:
             keys.append("".join(spelling.pieces))
             certainty[at, :2] = GIVEN if own else divided[at], spelling.certainty if word.norm is None else GIVEN
             word.norm = keys[-1] if word.norm is None else word.norm
-            if not any(is_letter(sign.letter) for sign in self._signs[start:stop]):
+            if not (lettered := any(is_letter(sign.letter) for sign in self._signs[start:stop])):
                 word.pos = word.pos or ("NUM" if keys[-1].isdecimal() else _PLAIN_TAGS[self._signs[start].letter])
-            elif word.morphs or not (own and Layer.MORPHS in self._transcript.settled):
+            if word.morphs or (lettered and not (own and Layer.MORPHS in self._transcript.settled)):
                 word.morphs = self._morphs(word, start, stop, spelling)
             words.append(word)
         return Piece(words, keys, [own is not None for own in given], starts, certainty, dialect, begins)

@@ -20,6 +20,8 @@ from kalamos.text.origin import Edit, edited
 from kalamos.version import __version__
 
 STOP = "\u00b7"
+# The most letters that a doubt shows on each side. Nonsense may have no word end at all.
+QUOTED = 30
 _CLOSERS = re.compile(r"(?:\(\?\)|\?(?=[\])])|[\])}⟩>›⟧〛⌉⸍/\u0300-\u036f\ufe20-\ufe2f\u02b9\u0374])*+")
 
 
@@ -100,6 +102,8 @@ class _Printer:
     def _letter(self, at: int, marks: int, *, ends: bool) -> tuple[str, str]:
         """A letter as it was typed, with the marks that it lacked, and the apostrophe after it."""
         typed, new = self._typed[at], marks & ~int(self._row.marks[at])
+        if not (new or self._recase or typed in "σς"):
+            return typed, ""
         if self._recase:
             typed = typed.upper() if marks & Mark.CAPITAL.value else typed.lower()
         if typed in "σς" and self._language.final_forms:
@@ -150,6 +154,7 @@ class _Printer:
         for kind, chances in (("division", words.starts), ("punctuation", words.stops)):
             for at in _doubtful(chances):
                 start, stop = spans[firsts.searchsorted(at) - 1][0], spans[firsts.searchsorted(at, "right") - 1][1]
+                start, stop = max(start, at - QUOTED), min(stop, at + QUOTED)
                 parts = self._word(start, at), self._word(at, stop)
                 pair = (
                     (" ".join(parts), self._word(start, stop))

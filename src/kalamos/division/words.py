@@ -92,5 +92,5 @@ def _ends_a_word(row: Document, letters: str) -> NDArray[np.bool_]:
     """An apostrophe shows the end of a word, and so does a final sigma in a text that also has the other."""
     ends = row.marks & Mark.ELISION > 0
     if "σ" in row.source:
-        ends |= np.array([row.source[at] == "ς" for at in row.start.tolist()] if "σ" in letters else False)
+        ends |= np.array([row.source.startswith("ς", at) for at in row.start.tolist()] if "σ" in letters else False)
     return ends

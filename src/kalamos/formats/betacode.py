@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 
 from kalamos.formats.leiden.gaps import ANY_LETTER
 from kalamos.formats.tagged.tree import Lost
@@ -18,8 +19,8 @@ _TOKEN = re.compile(
     r"|(?P<kept>\[[- .]*(?:ca?\.? *)?[\d?][-\d ?.]*\](?![1-4])|\bvacat\b)"
     r"|(?P<capital>\*(?P<early>[)(+/\\=|]*))?(?P<letter>s[123]|#[1235](?!\d)|[a-z])"
     r"(?P<marks>(?<=[aehiouwr])[)(+/\\=|?]*|\??)"
-    r"|(?P<sign>\[(?P<n>[1-4])(?=[^\]]*(?:\][^\]]*){0,3}\](?P=n))|\][1-4](?!\d)|#22|%26|%5|[:'_#!])|.",
-    re.IGNORECASE | re.DOTALL,
+    r"|(?P<opener>\[[1-4])|(?P<sign>\][1-4](?!\d)|#22|%26|%5|[:'_#!])|.",
+    re.IGNORECASE | re.DOTALL | re.ASCII,
 )
 # A sigma is not final before a letter, a hyphen or a gap, whatever brackets stand between.
 _GOES_ON = re.compile(r"(?:\?|[\[\]][1-4]?|[<>{}])*+(?:[a-z!']|-|\.\.|(?<=\[)[.\d ])|\[\d+\]", re.IGNORECASE)
@@ -32,7 +33,7 @@ _ACCENTED = re.compile(r"[aehiouw]\??[)(+]?[/\\=]|\b[aehiouw]{1,2}[)(]|\*[)(]", 
 _CODES = {value: key for table in (_SIGNS, _MARKS, _LETTERS) for key, value in reversed(table.items())}
 _CODES |= {"ς": "s", "σ": "s", **dict.fromkeys("ʼ᾽᾿'", "'"), "<": "[2", ">": "]2"}
 _UNICODE = re.compile(
-    r"(?P<gap>\[[- .]*(?:ca?\.? *)?[\d?][-\d ?.]*\]|\bvacat\b)|(?P<latin>[A-Za-z&$*#%](?:[ -Z^-z]*[A-Za-z])?)"
+    r"(?P<gap>\[[- .]*(?:ca?\.? *)?[\d?][-\d ?.]*\]|\bvacat\b)|(?P<latin>[A-Za-z&$*#%](?:[ -@^-`]{0,80}+[A-Za-z])*+)"
     r"|\\(?P<added>[^\\/\n]*)/|.[\u0300-\u036f]*",
     re.DOTALL,
 )
@@ -50,13 +51,21 @@ def is_beta_code(text: str) -> bool:
 def decode(typed: str) -> tuple[str, list[tuple[int, int]]]:
     """The text in Unicode, and the span of the Beta Code behind each of its characters."""
     characters, spans = list[str](), list[tuple[int, int]]()
+    closers = [found.end() for found in re.finditer("]", typed)]
+
+    def is_closed(opener: re.Match[str]) -> bool:
+        """If none of the next few closing brackets has its digit, that is the length of a gap."""
+        first = bisect_right(closers, opener.end())
+        return any(typed.startswith(opener[0][1], at) for at in closers[first : first + 4])
+
     for token in _TOKEN.finditer(_EXPANSION.sub("\\1\uff08\\2\uff09", typed)):
-        if token["latin"] is not None or token["kept"]:
-            start, end = token.span("kept" if token["kept"] else "latin")
+        if token["latin"] is not None or token["kept"] or (token["opener"] and not is_closed(token)):
+            start, end = token.span(0 if token["latin"] is None else "latin")
             characters += typed[start:end]
             spans += [(at, at + 1) for at in range(start, end)]
         elif not token["shift"]:
-            text = _letter(token) if token["letter"] else _SIGNS[token[0]] if token["sign"] else typed[token.start()]
+            is_sign = token["sign"] or token["opener"]
+            text = _letter(token) if token["letter"] else _SIGNS[token[0]] if is_sign else typed[token.start()]
             characters += text
             spans += [token.span()] * len(text)
     return "".join(characters), spans

@@ -26,7 +26,7 @@ def convert(source: str | bytes, form: str, to: str, language: Language | None, 
     if to == form and (form != "epidoc" or "TEI" in str(source)):
         return Output(source)
     typed = origin.typed if origin else text
-    root = editions.tree(typed, form) if printer else None
+    root = origin.tree if origin else None
     lost = list(_beside_the_edition(root)) if root else []
     content: str | bytes
     if form == "docx":

@@ -34,7 +34,7 @@ def write_rules(rules: Mapping[tuple[str, str], float]) -> str:
 
 
 def read_rules(text: str) -> dict[tuple[str, str], float]:
-    if (stated := re.match(rf'[\ufeff"]*{_HEADING}(\d+)', text)) and int(stated[1]) != FORMAT:
+    if (stated := re.match(rf'[\ufeff"]*{_HEADING}(\d+)', text)) and stated[1] != str(FORMAT):
         raise InputError(f"line 1: this table is of a later format than {FORMAT}. Upgrade Kalamos.")
     rules = {}
     for row in _rows(text, "probability", BEGINS + ENDS, needed=True):
@@ -103,6 +103,7 @@ def _bare(typed: str, language: Language, signs: str, line: int) -> str:
     letters = [each for each in typed if each not in language.marks and unicodedata.category(each) not in ("Mn", "Cf")]
     bare = [each if each in signs else language.bare(each) for each in letters]
     if None in bare:
-        problem = f"“{letters[bare.index(None)]}” is not a letter of {language.name}"
+        odd = letters[bare.index(None)]
+        problem = f"“{odd if odd.isprintable() else f'U+{ord(odd):04X}'}” is not a letter of {language.name}"
         raise InputError(f"line {line}: {problem}. Give one word to a cell, and one language to a file.")
     return "".join(filter(None, bare))

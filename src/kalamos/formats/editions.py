@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from kalamos.formats import betacode, files, leiden
 from kalamos.formats.tagged import plus_reader, tei_reader
 from kalamos.formats.tagged.printer import Printer
-from kalamos.formats.tagged.tree import Node
 from kalamos.text.alphabet import Language
 from kalamos.text.document import Document
 from kalamos.text.errors import InputError, NotationError
@@ -18,6 +18,7 @@ from kalamos.text.origin import TAGGED, Origin
 
 FORMATS = ("leiden", "leiden+", "epidoc", "scriptorium", "beta", "docx")
 LONGEST_PIECE = 200
+MOST_BARE_BRACKETS = 10_000
 
 # Leiden has angle brackets too, and a stray <i> does not make XML of it.
 _XML = re.compile(
@@ -27,7 +28,7 @@ _XML = re.compile(
 _ONLY_PLUS = re.compile(r"<[SD]=\.|<=|<:|<#")
 # Signs that mean something else in Leiden+: a line run on, an abbreviation, a count of dots.
 _RATHER_PLUS = re.compile(
-    r"\(\||(?<!\S)\|_|^\s*\d\w*\.- (?!-)|\([^\s()]*\([^\s()]+\)[^\s()]*\)|\(¨\)"
+    r"\(\||(?<!\S)\|_|^[^\S\n]*+\d\w*\.- (?!-)|\([^\s()]*\([^\s()]+\)[^\s()]*\)|\(¨\)"
     r"|(?:[^\W\dς]|[\]\u0300-\u036f])\.(?:\?|\d+(?:[^\W\d]|[\[.]))| ca\.\d+ [^\W\d]"
     r"|\s\.(?:\d+|\?)(?:\s|$|[^\W\d]|\[)",
     re.MULTILINE,
@@ -37,7 +38,7 @@ _NO_GREEK = re.compile(
     r"^[^\u0370-\u03ff\u1f00-\u1fff\u2c80-\u2cff\n<]*$|(?<![A-Za-z])(?!(?<= )ca\.\d+ [^\W\d])[A-Za-z][A-Za-z.]*\.[\d?]",
     re.MULTILINE,
 )
-_PRIVATE = re.compile(r"[\ue000-\uf8ff\ufffd]")
+_PRIVATE = re.compile(r"[\ud800-\uf8ff\ufffd]")
 
 
 def recognise(source: str | bytes) -> str:
@@ -48,8 +49,8 @@ def recognise(source: str | bytes) -> str:
     if betacode.is_beta_code(source):
         return "beta"
     # A whole text in Leiden+ numbers every line. Without that, these may be the numbers of verses or footnotes.
-    may_be = len(source) < LONGEST_PIECE or re.search(r"^\s*\d\w*\.-? ", source, re.MULTILINE)
-    likely = may_be and _RATHER_PLUS.search(_NO_GREEK.sub("", source)) and not _ONLY_PRINTED.search(source)
+    may_be = len(source) < LONGEST_PIECE or re.search(r"^[^\S\n]*+\d\w*\.-? ", source, re.MULTILINE)
+    likely = may_be and not _ONLY_PRINTED.search(source) and _RATHER_PLUS.search(_NO_GREEK.sub("", source))
     return "leiden+" if likely or _ONLY_PLUS.search(source) else "leiden"
 
 
@@ -57,10 +58,6 @@ def checked(form: str) -> str:
     if form not in FORMATS:
         raise InputError(f"There is no format “{form}”. Choose from {', '.join(FORMATS)}.")
     return form
-
-
-def tree(source: str, form: str) -> Node:
-    return plus_reader.read(source) if form == "leiden+" else tei_reader.read(source)
 
 
 @contextmanager
@@ -87,9 +84,14 @@ def printed(source: str | bytes, form: str, *, scribal: bool = False) -> tuple[s
         return text, Origin(form, text, np.add.outer(np.arange(len(text)), np.arange(2)), source), None
     if form == "leiden":
         return source, None, None
-    printer = Printer(tei_reader.edition(tree(source, form)), source, scribal=scribal) if form in TAGGED else None
+    root = (plus_reader if form == "leiden+" else tei_reader).read(source) if form in TAGGED else None
+    printer = Printer(tei_reader.edition(root), source, scribal=scribal) if root else None
     text, spans = (printer.page.text, printer.page.spans) if printer else betacode.decode(source)
-    return text, Origin(form, source, np.array(spans, np.int32).reshape(-1, 2)), printer
+    return (
+        text,
+        Origin(form, source, np.fromiter(chain.from_iterable(spans), np.int32).reshape(-1, 2), tree=root),
+        printer,
+    )
 
 
 def read(source: str | bytes, form: str | None = None, language: Language | None = None) -> Document:
@@ -100,6 +102,7 @@ def read(source: str | bytes, form: str | None = None, language: Language | None
 def read_printed(text: str, origin: Origin | None, printer: Printer | None, language: Language | None) -> Document:
     with placing(origin):
         check_characters(text)
+        _check_brackets(text)
         if printer and not text:
             raise InputError("The file has no text in its edition. Kalamos reads no translation or commentary.")
         document = (
@@ -115,8 +118,18 @@ def as_the_scribe_wrote(document: Document) -> Document:
     return read_printed(*printed(document.typed, document.form, scribal=True), language)
 
 
+def _check_brackets(text: str) -> None:
+    """Each may open a gap, and so many gaps with no text to go on would be worked at for days."""
+    count = sum(map(text.count, "[(<{⟦⟨"))
+    if count > MOST_BARE_BRACKETS and count > sum(map(str.isalpha, text)):
+        problem = f"The text has more brackets than letters, and over the limit of {MOST_BARE_BRACKETS:,} for that."
+        raise files.TooLargeError(f"{problem} Check that it is the right file.")
+
+
 def check_characters(text: str) -> None:
     if found := _PRIVATE.search(text):
-        cause = "was lost when the file was decoded" if found[0] == "\ufffd" else "belongs to a legacy font"
+        cause = (
+            "was lost when the file was decoded" if not "\ue000" <= found[0] <= "\uf8ff" else "belongs to a legacy font"
+        )
         problem = f"the character U+{ord(found[0]):04X} {cause}, and has no meaning in Unicode. Type it again."
         raise NotationError(problem, text, found.start())

@@ -13,46 +13,68 @@ from docx.oxml.ns import qn
 from docx.text.run import Run
 
 from kalamos.formats import files
+from kalamos.formats.tagged.tei_writer import NOT_XML
 from kalamos.text.errors import InputError
 from kalamos.text.origin import Edit
 
 AUTHOR = "Kalamos"
 _SIGNS = {"w:tab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "\u2011", "w:softHyphen": "\u00ad"}
 _CHARACTERS = {qn(tag): character for tag, character in _SIGNS.items()}
-# What is deleted, hidden or moved away is not text any more, and a text box stands beside the text.
-_LIVE = "not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or w:rPr/w:vanish[not(@w:val)])"
+# What is deleted or moved away is not text any more, and a text box stands beside the text.
+_ASIDE = {qn(tag) for tag in ("w:del", "w:moveFrom", "w:txbxContent")}
+_PARAGRAPH, _RUN, _CELL, _TEXT, _SYMBOL = map(qn, ("w:p", "w:r", "w:tc", "w:t", "w:sym"))
+_VANISH = f"{qn('w:rPr')}/{qn('w:vanish')}"
 
 
-def _open(package: bytes) -> Any:
+def _unpacked(package: bytes) -> io.BytesIO:
+    """The same archive, uncompressed. No part is unpacked beyond the size that it states, which may be a lie."""
+    with zipfile.ZipFile(io.BytesIO(package)) as archive, zipfile.ZipFile(copy := io.BytesIO(), "w") as plain:
+        files.check_size(sum(each.file_size for each in archive.infolist()), "The unpacked file")
+        for each in map(archive.getinfo, dict.fromkeys(archive.namelist())):
+            if each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile("Word has no other compression, and no other can be stopped in time")
+            with archive.open(each) as part:
+                plain.writestr(each.filename, part.read(each.file_size))
+    return copy
+
+
+def _open(package: bytes) -> tuple[Any, list[tuple[Any, str]]]:
+    """The document and its pieces."""
     try:
-        with zipfile.ZipFile(io.BytesIO(package)) as archive:
-            files.check_size(sum(each.file_size for each in archive.infolist()), "The unpacked file")
-        return docx.Document(io.BytesIO(package))
-    except InputError:
+        document = docx.Document(_unpacked(package))
+        return document, list(_pieces(document))
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # the errors of zipfile, lxml and python-docx have no narrower base
         raise InputError("This is not a Word document, or it is damaged. Save it again as .docx.") from error
 
 
+def _live(parent: Any, tag: str) -> Iterator[Any]:
+    for child in parent:
+        if child.tag == tag:
+            yield child
+        elif child.tag not in _ASIDE:
+            yield from _live(child, tag)
+
+
 def _pieces(document: Any) -> Iterator[tuple[Any, str]]:
     """Each part of a run with its text, and None with the end of each paragraph."""
-    for paragraph in document.element.body.xpath(f".//w:p[{_LIVE}]"):
-        for part in paragraph.xpath(f".//w:r[{_LIVE}]/*"):
-            if part.tag == qn("w:sym"):
-                yield part, chr(int(part.get(qn("w:char")), 16))
-            elif text := part.text if part.tag == qn("w:t") else _CHARACTERS.get(part.tag):
-                yield part, text
+    for paragraph in _live(document.element.body, _PARAGRAPH):
+        for run in _live(paragraph, _RUN):
+            hidden = any(each.get(qn("w:val")) is None for each in run.iterfind(_VANISH))
+            for part in () if hidden else run:
+                if part.tag == _SYMBOL:
+                    yield part, chr(int(part.get(qn("w:char")), 16))
+                elif text := part.text if part.tag == _TEXT else _CHARACTERS.get(part.tag):
+                    yield part, text
         # A row of a table is one line, since editors keep line numbers in a column of their own.
-        yield (
-            None,
-            "\t"
-            if paragraph.xpath("self::*[not(following-sibling::w:p)]/parent::w:tc/following-sibling::w:tc")
-            else "\n",
-        )
+        cell = paragraph.getparent()
+        ends_cell = cell.tag == _CELL and next(paragraph.itersiblings(_PARAGRAPH), None) is None
+        yield (None, "\t") if ends_cell and next(cell.itersiblings(_CELL), None) is not None else (None, "\n")
 
 
 def read(package: bytes) -> str:
-    return "".join(text for _, text in _pieces(_open(package)))
+    return "".join(text for _, text in _open(package)[1])
 
 
 def _saved(document: Any) -> bytes:
@@ -63,8 +85,11 @@ def _saved(document: Any) -> bytes:
 def new(text: str) -> bytes:
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
+    # python-docx would look through all paragraphs for the end of the body, each time.
+    end = document.add_paragraph()
     for line in text.splitlines():
-        document.add_paragraph("".join(each for each in line if each >= " " or each == "\t"))
+        end.insert_paragraph_before(NOT_XML.sub("", line))
+    document.element.body.remove(end._element)
     return _saved(document)
 
 
@@ -72,8 +97,8 @@ def write(package: bytes, edits: Sequence[Edit]) -> bytes:
     """Rejecting the changes gives the document back. No edit may take in the end of a paragraph."""
     if not edits:
         return package
-    document, pieces, at = _open(package), [], 0
-    for part, text in _pieces(document):
+    (document, parts), pieces, at = _open(package), [], 0
+    for part, text in parts:
         pieces += [(at, at + len(text), part)] * (part is not None)
         at += len(text)
     taken = [int(each) for each in document.element.xpath("//@w:id") if each.isdecimal()]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from kalamos.emendation.results import Flag
-from kalamos.formats import betacode, editions
+from kalamos.formats import betacode
 from kalamos.formats.leiden.writer import fill_edit
 from kalamos.formats.output import Output, placed
 from kalamos.formats.tagged.patch import Patcher
@@ -37,9 +37,8 @@ def file_edits(
     Those that are the editor's `own` are not marked as the program's.
     """
     origin, edits, lost, done = document.origin, list[Edit](), [], 0
-    form, taken = document.form, bytearray(len(document.typed) + 1)
-    root = editions.tree(origin.typed, form) if origin and document.is_tagged else None
-    patchers = [Patcher(origin, root), Patcher(origin, root, credited=False)] if origin and root else []
+    taken = bytearray(len(document.typed) + 1)
+    patchers = [Patcher(origin), Patcher(origin, credited=False)] if origin and origin.tree else []
     for proposal in proposals:
         found = _patched(proposal, document, patchers[proposal in own]) if patchers else _typed(proposal, document)
         if proposal in own:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,8 @@ class Origin:
     """For each character read, its start and end in `typed`. They are equal for a sign that stands for markup."""
     package: bytes = field(default=b"", repr=False)
     """The whole file, if it is not text."""
+    tree: Any = field(default=None, repr=False)
+    """The markup as its reader found it, kept for writing results back."""
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         if start == end:

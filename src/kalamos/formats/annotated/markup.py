@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import Literal
 
+from kalamos.formats.tagged.tree import DEEPEST, TooDeepError
 from kalamos.text.transcript import HIDDEN, Markup
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_:.-]*+"
@@ -98,6 +100,9 @@ def separate(source: str) -> tuple[str, list[Markup]]:
 
 def _with_asides_whole(source: str, markup: list[Markup]) -> list[Markup]:
     partner, found, at, choice_end = partners(markup), [], 0, 0
+    depths = accumulate((partner.get(at, at) > at) - (partner.get(at, at) < at) for at in range(len(markup)))
+    if deep := next((each for each, depth in zip(markup, depths, strict=True) if depth > DEEPEST), None):
+        raise TooDeepError("elements", source, deep.at)
     next_word = [len(markup)] * (len(markup) + 1)
     for place in reversed(range(len(markup))):
         next_word[place] = place if element(markup[place].tag).name in _WORD_ELEMENTS else next_word[place + 1]

@@ -31,14 +31,18 @@ def read(source: str) -> Transcript:
         "break" in each.tag or (text[each.at - 1] + text[each.at + len(each.tag) :][:1]).count(" ")
         for each in milestones
     )
+    joined = 0
     for each in markup:
         tag = element(each.tag)
         if tag.attributes.get("break") == "no":
-            for places in (range(each.at - 1, -1, -1), range(each.at + len(each.tag), len(text))):
+            # In a row of such tags, each blank is passed only once.
+            after = max(each.at + len(each.tag), joined)
+            for places in (range(each.at - 1, joined - 1, -1), range(after, len(text))):
                 for at in places:
                     if characters[at] not in " \n" + HIDDEN:
                         break
                     characters[at] = HIDDEN
+            joined = at if after < len(text) else after
         elif tag.name in ("gap", "space", "phr"):
             characters[each.at] = " "
         elif (tag.name in _PARTS and tag.kind == "close") or (tag.name in _MILESTONES and not spaced):

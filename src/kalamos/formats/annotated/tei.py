@@ -9,6 +9,7 @@ from kalamos.formats.annotated.languages import XML_CODES
 from kalamos.formats.annotated.markup import Element, element, escape, open_tag, partners, unescape
 from kalamos.formats.annotated.sgml import kept_attributes
 from kalamos.formats.annotated.weave import Edge, Span, identifiers, weave
+from kalamos.formats.tagged.tei_writer import NOT_XML
 from kalamos.text.analysis import Sentence
 from kalamos.text.transcript import Transcript
 
@@ -134,16 +135,17 @@ def write(transcript: Transcript, sentences: Sequence[Sentence], *, title: str, 
                 writer.add(open_tag(tag.name, dict(tag.attributes), "/>"))
     body = "".join(writer.parts)
     if framed:
-        return body
+        return NOT_XML.sub("", body)
     in_blocks = any(tag.name in ("p", "ab", "div") and at in partner for at, tag in enumerate(tags))
     said = [item for tag in tags if tag.name == "meta" for item in tag.attributes.items()]
     notes = "".join(f"{open_tag('note', {'type': key})}{escape(value)}</note>\n" for key, value in said)
-    return _FRAME.format(
+    whole = _FRAME.format(
         title=escape(dict(said).get("title", title)),
         maker=escape(maker),
         notes=notes and f"<notesStmt>\n{notes}</notesStmt>\n",
         body=body if in_blocks else f"<p>\n{body}</p>\n",
     )
+    return NOT_XML.sub("", whole)
 
 
 def _as_tei(tag: Element, prefixes: set[str]) -> Element:

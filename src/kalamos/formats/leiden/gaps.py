@@ -26,7 +26,7 @@ _NUMBERS = (
 )
 # Dots and dashes may pad a count, as in [- ca.8 -] and [...8...].
 _PAD = rf"(?:{DASH}|[.․…\u0323])"
-_COUNT = rf"(?:(?!\.\d){_PAD}(?: *{_PAD})*+ *)?{_NUMBERS}(?: *{_PAD})*+"
+_COUNT = rf"(?:(?!\.\d){_PAD}(?: *{_PAD}){{0,80}}+ *)?{_NUMBERS}(?: *{_PAD})*+"
 _UNKNOWN = rf"(?:{DASH} *)*+(?:{_ABOUT} *|\.)\?(?: *{DASH})*+|{DASH}(?: *{DASH})++|[–—―]"
 
 _INSIDE = re.compile(

@@ -26,7 +26,7 @@ def _closed(text: str, document: Document, supplement: Supplement) -> str:
     """A broken edge has only one bracket. Filled up to the margin, it needs the other, and perhaps a hyphen."""
     gap, source = supplement.gap, document.source
     before = source[document.line_at(gap.start).start : gap.start] + text
-    after = (source[gap.end :][:LONGEST_LINE] + " ").splitlines()[0]
+    after = (source[gap.end : gap.end + LONGEST_LINE] + " ").splitlines()[0]
     if before.rfind("[") > before.rfind("]") and "]" not in after:
         text += "]"
     elif "[" not in before:

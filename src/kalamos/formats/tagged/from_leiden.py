@@ -26,7 +26,9 @@ _SIGNS = {sign: state for state, pair in PAIRS.items() for sign in "".join(pair)
 )
 _TOKEN = re.compile(
     r"\((?:m\.|manus|hand) *(?P<hand>\d+)\)|(?P<vacat>\bvac(?:at|\b\.?)(?: *(?P<width>\d+))?)"
-    rf"|(?P<remark>{REMARK})|(?P<doubt>{DOUBT.pattern}|\?(?=\)))|(?P<unresolved>\( *\))|.(?:\]?{MARKS})*",
+    rf"|(?P<remark>{REMARK})|(?P<doubt>{DOUBT.pattern}|\?(?=\)))|(?P<unresolved>\( *\))"
+    # Letters without a mark of their own go together, since only a sign changes the state.
+    rf"|[^\W\d\0-\u036f\u1e00-\u1eff]+(?!\]?{MARKS})|.(?:\]?{MARKS})*",
     re.DOTALL,
 )
 _PLAIN = State(0)
@@ -93,7 +95,7 @@ def _line(draft: Draft, line: TextLine, gaps: list[Gap]) -> Iterator[_Atom]:
             yield _Atom(Node("certainty"), state)
         elif token["unresolved"]:
             yield _Atom(Node("abbr"))
-        elif at != line.hyphen and token[0][0] not in "[]" and not state & _SIGNS.get(token[0][0], 0):
+        elif at != line.hyphen and token[0][0] not in "[]" and not state.value & _SIGNS.get(token[0][0], 0):
             typed = token[0].replace("]", "")
             yield from (_Atom(each, state, typed.isspace()) for each in marked_text(typed, at, strokes=False))
         at = token.end()
@@ -113,6 +115,8 @@ def _gap(gap: Gap, source: str) -> Node:
 
 def _abbreviated(word: list[_Atom]) -> list[_Atom]:
     """The whole of an abbreviated word is one element. The stops after it are not part of it."""
+    if all(isinstance(each.item, Text) and State.EXPANDED not in each.state for each in word):
+        return word
     end = len(word)
     while end and isinstance(item := word[end - 1].item, Text) and not re.search(r"\w", item.text):
         end -= 1
@@ -124,7 +128,8 @@ def _abbreviated(word: list[_Atom]) -> list[_Atom]:
 
 
 def _nested(atoms: Sequence[_Atom], states: Sequence[State]) -> Iterator[Node | Text]:
-    if not states:
+    present = {atom.state for atom in atoms}
+    if not (states := [state for state in states if any(state in each for each in present)]):
         yield from (atom.item for atom in atoms)
         return
     name, attributes = _ELEMENTS[states[0]]

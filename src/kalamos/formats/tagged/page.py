@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -66,9 +68,10 @@ class Page:
 
     def new_line(self, label: str = "", heading: str = "") -> None:
         """A line without a label is only begun if no other is."""
-        self._breaks = [each for each in self._breaks if each.label or each.heading] + [_Break(label, heading)]
-        if not label and not heading and len(self._breaks) > 1 and self._breaks[-2].label:
+        if self._breaks[-1:] == [_Break("")]:
             self._breaks.pop()
+        if label or heading or not (self._breaks and self._breaks[-1].label):
+            self._breaks.append(_Break(label, heading))
 
     def add(self, text: Text, state: State, marks: str) -> None:
         """`marks` go on each letter."""
@@ -77,6 +80,13 @@ class Page:
             first = text.start + piece.start()
             if piece[1]:
                 self.space((first, first + 1) if piece[1] == " " and not whole else None)
+                continue
+            if piece[2] and not marks and not whole:  # most of a text, and so done at one go
+                self._begin(state)
+                self._at = max(self._at, last := first + len(piece[2]))
+                self._characters += piece[2]
+                self._states += [int(state)] * len(piece[2])
+                self.spans += pairwise(range(first, last + 1))
                 continue
             for at, character in enumerate(piece[0], first):
                 if not unicodedata.combining(character):
@@ -111,7 +121,7 @@ class Page:
 
     def _put(self, text: str, span: tuple[int, int], state: State) -> None:
         self._characters += text
-        self._states += [state.value] * len(text)
+        self._states += [int(state)] * len(text)
         self.spans += [span] * len(text)
         self._at = max(self._at, span[1])
 
@@ -124,7 +134,7 @@ class Page:
         self._marks = ""
 
     def _bracket(self, state: State, *, opening: bool = False) -> None:
-        wanted = [each for each in BRACKETS if each in state]
+        wanted = _bracketed(state)
         while self._open != wanted[: len(self._open)]:
             self._sign(BRACKETS[self._open.pop()][1])
         for each in wanted[len(self._open) :] if opening else ():
@@ -139,7 +149,7 @@ class Page:
             self._bracket(State(0))
             self._break_lines()
         elif self._space:
-            self._bracket(state & ~State.EXPANDED)
+            self._bracket(state ^ State.EXPANDED if State.EXPANDED in state else state)
             self._put(" ", (self._at, self._at) if self._space[0] < self._at else self._space, State(0))
         if state != self._state or self._space or self._breaks:
             self._bracket(state, opening=True)
@@ -179,6 +189,11 @@ class Page:
         draft.gaps += self._gaps
         draft.lines = self._lines
         return replace(draft.finish(language), credits=tuple(self.credits))
+
+
+@cache
+def _bracketed(state: State) -> list[State]:
+    return [each for each in BRACKETS if each in state]
 
 
 def _sign(extent: Extent, lines: str, illegible: bool) -> str:

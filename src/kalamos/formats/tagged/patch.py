@@ -3,12 +3,15 @@
 import re
 from bisect import bisect_right
 from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
 
 from kalamos.emendation.results import Flag
 from kalamos.formats.tagged import plus_writer, tei_writer
 from kalamos.formats.tagged.tree import RIVALS, Node, Text
 from kalamos.restoration.results import LIKELY
-from kalamos.text.document import Supplement
+from kalamos.text.document import Column, Supplement
 from kalamos.text.origin import Edit, Origin
 
 RESPONSIBLE = "Kalamos"
@@ -27,8 +30,8 @@ def _expanded(text: str) -> list[Node | Text]:
 
 
 class Patcher:
-    def __init__(self, origin: Origin, root: Node, *, credited: bool = True) -> None:
-        self._origin, self._root, self._is_xml = origin, root, origin.form != "leiden+"
+    def __init__(self, origin: Origin, *, credited: bool = True) -> None:
+        self._origin, self._root, self._is_xml = origin, origin.tree, origin.form != "leiden+"
         self._credited = credited
         self._children: dict[Node, list[Node]] = {}
 
@@ -75,6 +78,13 @@ class Patcher:
         start, end = {"after": (gap.start,) * 2, "before": (gap.end,) * 2, None: (gap.start, gap.end)}[supplement.rest]
         return [Edit(start, end, self._written(node, gap) + note)]
 
+    @cached_property
+    def _read(self) -> tuple[Column, Column]:
+        """The spans of the characters that were read, in order, and how many begin or end at each offset."""
+        spans = self._origin.spans[self._origin.spans[:, 0] < self._origin.spans[:, 1]]
+        edges = np.bincount(spans.ravel(), minlength=len(self._origin.typed) + 1)
+        return np.asfortranarray(spans[spans[:, 0].argsort()], np.int64), edges
+
     def correct(self, flag: Flag) -> list[Edit]:
         """Nothing, if markup runs from inside the word to beyond it, since the two could not nest."""
         start, end = flag.start, flag.end
@@ -83,9 +93,10 @@ class Patcher:
             start, end = min(start, common[-1].start), max(end, common.pop().end)
         first, last = (self._around(at, at + 1)[len(common) :] for at in (flag.start, flag.end - 1))
         start, end = min([start, *(each.start for each in first)]), max([end, *(each.end for each in last)])
-        read = self._origin.spans[self._origin.spans[:, 0] < self._origin.spans[:, 1]]
+        read, edges = self._read
+        read = read[slice(*read[:, 0].searchsorted([start, end]))]
         beyond = ((read[:, 0] >= start) & (read[:, 1] <= flag.start)) | ((read[:, 0] >= flag.end) & (read[:, 1] <= end))
-        whole = all(((read[:, 0] == at) | (read[:, 1] == at)).sum() <= 2 for at in (flag.start, flag.end))
+        whole = (edges[[flag.start, flag.end]] <= 2).all()
         if beyond.any() or not whole or common[-1].name in (*RIVALS, "div", "body"):
             return []
         ours, theirs = ("reg", "orig") if flag.kind == "spelling" else ("corr", "sic")
@@ -121,7 +132,7 @@ class Patcher:
     def _run_on(self, place: int) -> list[Edit]:
         """Say of the next line break that a word runs on over it."""
         after, _ = self._origin.span(place, place)
-        before = next(start for start, end in self._origin.spans[place:] if start < end)
+        before = next((start for start, end in self._origin.spans[place:] if start < end), after)
         typed = self._origin.typed
         sign = re.compile(r"<(?:\w+:)?lb\b(?![^>]*\bbreak=)" if self._is_xml else r"\d\w*\.(?= )").search(
             typed, after, before

@@ -65,7 +65,7 @@ class _Reader:
     def _content(self, node: Node, closer: re.Pattern[str], shown: str) -> re.Match[str]:
         """Read the children of a node up to its closing sign, which is returned."""
         if len(self._open) > DEEPEST:
-            raise TooDeepError(f"signs are nested over {DEEPEST} deep here.", self._source, node.start)
+            raise TooDeepError("signs", self._source, node.start)
         self._open.append(node)
         text, begun = self._text, self._at
         while True:

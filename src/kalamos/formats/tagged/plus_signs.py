@@ -63,7 +63,7 @@ APPARATUS = {
 }
 # These say with `cert` that they are uncertain. The others have a `certainty` in them.
 TAKE_CERT = ("supplied", "ex", "reg", "corr", "handShift")
-LABEL = r"\d+[/,a-zA-Z\d]*"
+LABEL = r"\d[/,a-zA-Z\d]{0,30}"
 SIZE = r"(?:ca\. *)?(?:\?|\d+(?:-\d+)?)"
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from kalamos.formats.tagged.plus_signs import APPARATUS, DIACRITICS, LABEL, MILESTONES, PAIRS
 from kalamos.formats.tagged.printer import is_aside
-from kalamos.formats.tagged.tree import MARKS, RIVALS, Lost, Node, Text, lost_details
+from kalamos.formats.tagged.tree import MARKS, RIVALS, Lost, Node, Text, lost_details, stray_text
 from kalamos.text.alphabet import UNDERDOT
 
 _RESERVED = re.compile(r"""[\[\](){}<>⟨⟩‹›〚〛⟦⟧\\/|*$#"_^~=¯](?!(?<=\d/)\d)""")
@@ -30,19 +30,18 @@ class Writer:
             return _LETTER.sub(rf"\1{UNDERDOT}", text) if self._dotted and not re.match(MARKS, text) else text
         if node.name == "certainty":
             return ""
-        written, kept = self._single(node) or self._container(node)
+        written, kept = self._single(node) or self._container(node) or self._paired(node)
         self.lost += lost_details(node, kept)
         return written
 
     def _content(self, node: Node, doubt: str = "(?)") -> str:
         self._open.append(node.name)
         # Words that stand side by side as elements are apart, though no space says so.
-        written = "".join(
-            " " * (_is_word(before) and _is_word(child)) + self.write(child)
-            for before, child in pairwise([Text(""), *node.children])
-        )
+        parts = []
+        for before, child in pairwise([Text(""), *node.children]):
+            parts.append(" " * (_is_word(before) and _is_word(child)) + self.write(child))
         self._open.pop()
-        return written + doubt * node.is_doubted
+        return "".join(parts) + doubt * node.is_doubted
 
     def _single(self, node: Node) -> tuple[str, set[str] | None] | None:
         """The sign for an element that has no text of the edition in it, and the attributes that it keeps."""
@@ -70,7 +69,7 @@ class Writer:
             return f"#{said} ", set()
         return ("", None) if is_aside(node) or node.name == "am" else None
 
-    def _container(self, node: Node) -> tuple[str, set[str] | None]:
+    def _container(self, node: Node) -> tuple[str, set[str] | None] | None:
         if node.name in RIVALS:
             return self._apparatus(node), {"type"}
         if node.name == "unclear":
@@ -94,14 +93,13 @@ class Writer:
                 return re.sub(r"\((?=.{1,2}\)$)", lambda _: "(" + sign, written), {"rend"}
             one = re.fullmatch(rf"\[\.\d+\]|\.\d+|\w{MARKS}*", written)
             return (f" {written}({sign}){'(?)' * node.is_doubted}", {"rend"}) if one else (written, None)
-        return self._paired(node)
+        return None
 
     def _paired(self, node: Node) -> tuple[str, set[str] | None]:
         name = {"p": "ab", "lg": "ab"}.get(node.name, node.name)
-        has_ex = any(each.name == "ex" for each in node.walk())
         if (name == "abbr" and "expan" in self._open) or name == "_":
             return self._content(node), set()
-        if name == "expan" and (not has_ex or "expan" in self._open):
+        if name == "expan" and ("expan" in self._open or all(each.name != "ex" for each in node.walk())):
             return self._content(node), None
         pairs = [each for each in PAIRS if each.name == name]
         pair = next((each for each in pairs if each.attributes.items() <= node.attributes.items()), None)
@@ -125,6 +123,7 @@ class Writer:
         return f"<D=.{'.'.join(values)}{content if content.startswith('<') else ' ' + content}=D>", {"type", *names}
 
     def _apparatus(self, node: Node) -> str:
+        self.lost += stray_text(node)
         names = {each.name for each in node.elements}
         kinds = [kind for kind, (name, _, *readings) in APPARATUS.items() if name == node.name and names == {*readings}]
         if not kinds:

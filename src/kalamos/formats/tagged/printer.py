@@ -1,12 +1,13 @@
 """Reads a tree as an edition would print it. An element that is not known here keeps its words."""
 
 import re
+from functools import cache
 
 from kalamos.formats.leiden.gaps import MOST_DIGITS
 from kalamos.formats.leiden.lines import LABEL
 from kalamos.formats.tagged.page import Page
 from kalamos.formats.tagged.tei_reader import OTHER_PARTS
-from kalamos.formats.tagged.tree import RIVALS, SUPRALINE, Lost, Node, Text, lost_details
+from kalamos.formats.tagged.tree import RIVALS, SUPRALINE, Lost, Node, Text, lost_details, stray_text
 from kalamos.text.alphabet import UNDERDOT
 from kalamos.text.document import Credit, Extent, State
 from kalamos.text.errors import NotationError
@@ -75,6 +76,7 @@ class Printer:
         self.grouped = any(each.name == "phr" for each in edition.walk())
         self.typed_signs = self.grouped
         self._after_word = False
+        self._is_expanded = cache(lambda node: any(each.name == "ex" for each in node.walk()))
         self._children(edition, State(0), "")
 
     def _children(self, node: Node, state: State, marks: str) -> None:
@@ -116,7 +118,7 @@ class Printer:
             and not state & State.EXPANDED
             and all(each.name != "expan" for each in (parent, node))
         ):
-            page.remark("( )" * all(each.name != "ex" for each in parent.walk()))
+            page.remark("( )" * (not self._is_expanded(parent)))
         elif name in (*_BLOCKS, "phr", "cell") or (name == "s" and not self.grouped):
             page.space()
         self._after_word = name == "w" and node.get("part") not in ("I", "M") and not self.grouped
@@ -143,6 +145,7 @@ class Printer:
     def _rivals(self, node: Node, state: State, marks: str) -> None:
         readings = [each for group in node.elements for each in (group.elements if group.name == "rdgGrp" else [group])]
         readings = [each for each in readings if not is_aside(each)]
+        self.lost += stray_text(node)
         preferred = ("sic", "orig", "abbr", *_PREFERRED) if self._scribal else _PREFERRED
         chosen = min(readings, key=lambda each: (*preferred, each.name).index(each.name), default=None)
         for each in readings:

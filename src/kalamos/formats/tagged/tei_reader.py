@@ -11,6 +11,7 @@ from kalamos.formats.tagged.tree import DEEPEST, Node, Text, TooDeepError
 from kalamos.text.errors import NotationError
 
 OTHER_PARTS = ("translation", "commentary", "apparatus", "bibliography", "figure")
+MOST_FROM_ENTITIES = 100_000
 _TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _PROLOGUE = re.compile(r"<\?xml\s|<!DOCTYPE")
 
@@ -23,6 +24,7 @@ class _Reader:
         self._data = source.join(self._wrap).encode(errors="surrogatepass")
         self._offsets = np.cumsum(np.frombuffer(self._data + b" ", np.uint8) & 0xC0 != 0x80, dtype=np.int32)
         self._open = [Node("_", end=len(source))]
+        self._room = len(source) + MOST_FROM_ENTITIES
         self._literal: tuple[int, int] | None = None
 
     @property
@@ -53,7 +55,7 @@ class _Reader:
         if not (tag := _TAG.match(self._source, self._at)):
             raise NotationError("this entity stands for markup. Write the markup out.", self._source, self._at)
         if len(self._open) > DEEPEST:
-            raise TooDeepError(f"elements are nested over {DEEPEST} deep here.", self._source, self._at)
+            raise TooDeepError("elements", self._source, self._at)
         node = Node(name.rpartition(":")[2], attributes, [], tag.start(), tag.end(), tag.end())
         self._open[-1].children.append(node)
         self._open.append(node)
@@ -63,7 +65,10 @@ class _Reader:
             node.content_end, node.end = self._at, self._source.index(">", self._at) + 1
 
     def _text(self, text: str) -> None:
-        at = self._at
+        at, self._room = self._at, self._room - len(text)
+        if self._room < 0:
+            problem = f"the entities here stand for over {MOST_FROM_ENTITIES:,} characters. Write their text out."
+            raise NotationError(problem, self._source, at)
         end = self._source.find(";", at) + 1 if self._source[at] == "&" else at + len(text)
         self._open[-1].children.append(Text(text, *(self._literal or (at, end))))
 

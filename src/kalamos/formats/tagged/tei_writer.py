@@ -1,8 +1,8 @@
 """Writes a tree as EpiDoc, and printed Leiden as the TEI of Coptic SCRIPTORIUM."""
 
+import html
 import re
 from collections.abc import Iterator
-from xml.sax.saxutils import escape, quoteattr
 
 from kalamos.formats.leiden.reader import noted
 from kalamos.formats.tagged.tree import Node, Text
@@ -24,15 +24,18 @@ _FILE = """<?xml version="1.0" encoding="UTF-8"?>
 </TEI>
 """
 # XML has no way to write these.
-_CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_IN_VALUES = str.maketrans({'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
 _REOPENED = re.compile(r'</unclear><unclear>|(<hi rend="supraline">(?:[^<]|</?unclear>)*+)</hi><hi rend="supraline">')
 
 
 def element(node: Node | Text, prefix: str = "") -> str:
     if isinstance(node, Text):
-        return escape(_CONTROLS.sub("", node.text))
+        return html.escape(NOT_XML.sub("", node.text), quote=False)
     name, content = prefix + node.name, "".join(element(child, prefix) for child in node.children)
-    attributes = "".join(f" {key}={quoteattr(value)}" for key, value in node.attributes.items())
+    attributes = "".join(
+        f' {key}="{element(Text(value)).translate(_IN_VALUES)}"' for key, value in node.attributes.items()
+    )
     return f"<{name}{attributes}>{content}</{name}>" if content else f"<{name}{attributes}/>"
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from kalamos.text.alphabet import UNDERDOT
 from kalamos.text.errors import NotationError
 
-DEEPEST = 100
+DEEPEST = 200
 # Their children are rival readings of one place.
 RIVALS = ("choice", "app", "subst")
 SUPRALINE = "\u0304"
@@ -18,6 +18,10 @@ _CLUSTER = re.compile(rf"[^\s\u0300-\u036f]{MARKS}*?[{UNDERDOT}{SUPRALINE}]{MARK
 
 class TooDeepError(NotationError):
     """Markup that is nested past the limit."""
+
+    def __init__(self, what: str, source: str, offset: int) -> None:
+        super().__init__(f"{what} are nested over {DEEPEST} deep here, which is the limit.", source, offset)
+        self.args = what, source, offset
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +63,10 @@ class Node:
         return self.get("break") == "no" or self.get("type") in ("inWord", "worddiv")
 
     def walk(self) -> Iterator["Node"]:
-        yield self
-        for each in self.elements:
-            yield from each.walk()
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.elements)
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,12 @@ def lost_details(node: Node, kept: set[str] | None) -> list[Lost]:
         return [Lost("a comment" if node.name == "!--" else f"the markup <{node.name}>", node.start)]
     dropped = (name for name in node.attributes if name not in kept and not name.startswith(("xmlns", "xml:space")))
     return [Lost(f"the {name} of <{node.name}>", node.start) for name in dropped]
+
+
+def stray_text(rivals: Node) -> list[Lost]:
+    """Words that stand between rival readings belong to none of them."""
+    texts = (each for each in rivals.children if isinstance(each, Text) and each.text.strip())
+    return [Lost(f"the text between the readings of <{rivals.name}>", each.start) for each in texts]
 
 
 def marked_text(text: str, start: int, *, strokes: bool) -> Iterator[Node | Text]:

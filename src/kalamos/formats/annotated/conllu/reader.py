@@ -63,7 +63,7 @@ class _Reader:
                 self._markup(notes_of_word.get("Markup", ""), word)
                 bound = max(abs(bound) - 1, 0)
                 self._entities(notes_of_word.get("Entity", ""), word, opened, line)
-                if "Multiword" in notes_of_word:
+                if notes_of_word.get("Multiword", "").replace("_", " ").strip():
                     multiwords.append((len(self.words) - 1, notes_of_word["Multiword"].replace("_", " ")))
         if opened:
             raise NotationError("this entity is never closed. Close it in its sentence.", self.source, opened[0].start)
@@ -130,10 +130,11 @@ class _Reader:
                 self.entities.append(opened[-1])
                 self.settled.update([Layer.ENTITIES] + [Layer.IDENTITIES] * bool(identity))
             if closes:
-                if not (alike := [at for at, each in enumerate(opened) if each.type == kind]):
+                last = next((at for at in reversed(range(len(opened))) if opened[at].type == kind), None)
+                if last is None:
                     problem = f"“{name})” closes no entity. Open it with “({name}” at its first word."
                     raise NotationError(problem, self.source, line.start())
-                opened.pop(alike[-1]).end = word.end
+                opened.pop(last).end = word.end
 
 
 def _unescaped(value: str, filler: str = "") -> str:
