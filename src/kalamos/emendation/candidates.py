@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import nlargest
 from math import isfinite
 
@@ -13,7 +14,9 @@ from kalamos.emendation.confusions import DIVISION, DOUBLED, DROPPED
 from kalamos.emendation.costs import Costs
 from kalamos.emendation.text import Text, Word
 from kalamos.model.folder import Model
+from kalamos.model.lexicon import Lexicon
 from kalamos.text.alphabet import GREEK
+from kalamos.text.document import Column
 
 # By distance, how many of the commonest neighbours are tried.
 NEIGHBOURS = {1: 40, 2: 30, 3: 10}
@@ -84,19 +87,34 @@ def _one_edit(word: str, alphabet: str) -> set[str]:
     return (changed | {head + tail[1:] for head, tail in cuts}) - {word, ""}
 
 
+def _as_bits(words: list[str], length: int) -> Column:
+    """For words of one length, the set of letters in each. Two letters may share a bit, which does no harm."""
+    points = np.frombuffer("".join(words).encode("utf-32-le"), np.uint32).reshape(len(words), max(length, 0))
+    sets: Column = np.bitwise_or.reduce(np.uint64(1) << points % 64, 1)
+    return sets
+
+
+@lru_cache(maxsize=100)
+def _letter_sets(lexicon: Lexicon, length: int) -> Column:
+    return _as_bits(lexicon.by_length.get(length, []), length)
+
+
 def neighbours(written: str, model: Model, farthest: int, *, thorough: bool = True) -> list[str]:
     lexicon, farthest = model.lexicon, min(farthest, 2 + (len(written) > 3))
     found = {1: sorted(filter(lexicon.frequency, _one_edit(written, model.language.alphabet))), 2: [], 3: []}
+    own = _as_bits([written], len(written))
     for length in range(len(written) - farthest, len(written) + farthest + 1):
-        words = lexicon.by_length.get(length, [])
-        rare = words[COMMON:] if thorough and len(written) > 5 else []
-        for part, reach in ((words[:COMMON], farthest), (rare, min(farthest, 2))):
-            if part and reach > 1 and abs(length - len(written)) <= reach:
-                distances = process.cdist([written], part, scorer=Levenshtein.distance, score_cutoff=reach)[0]
-                for distance in range(2, reach + 1):
-                    found[distance] += (
-                        part[at] for at in np.flatnonzero(distances == distance)[: NEIGHBOURS[distance]]
-                    )
+        words, letter_sets = lexicon.by_length.get(length, []), _letter_sets(lexicon, length)
+        reach = np.full(len(words), min(farthest, 2) * (thorough and len(written) > 5), np.uint8)
+        reach[:COMMON] = farthest
+        # An edit brings in one new letter at most, and takes one away. That rules out most words, and quickly.
+        least = np.maximum(np.bitwise_count(letter_sets & ~own), np.bitwise_count(own & ~letter_sets))
+        near = np.flatnonzero((reach >= max(2, abs(length - len(written)))) & (least <= reach))
+        distances = process.cdist([written], [words[at] for at in near.tolist()], scorer=Levenshtein.distance)[0]
+        for distance in range(2, farthest + 1):
+            places = near[(distances == distance) & (distance <= reach[near])]
+            for part in np.split(places, [places.searchsorted(COMMON)]):
+                found[distance] += (words[at] for at in part[: NEIGHBOURS[distance]])
     return [
         word
         for distance, words in found.items()
@@ -108,12 +126,13 @@ def _by_rule(written: str, text: Text, costs: Costs, thorough: bool) -> list[str
     """The words that one or two rules lead back to, and a few likely spellings that the word list lacks."""
     once = {written[:at] + written[at + 1 :]: LEAST_RULE for at in range(len(written))}
     for word, probability in costs.undo(written, LEAST_RULE):
-        once[word] = max(probability, once.get(word, 0))
+        if probability > once.get(word, 0):
+            once[word] = probability
     once.pop("", None)
     likeliest = nlargest(4 if thorough else 2, once, key=once.__getitem__)
     both = {word: once[first] * p for first in likeliest for word, p in costs.undo(first, LEAST_SECOND_RULE)} | once
     known, new, frequency = list[str](), list[str](), text.model.lexicon.frequency
-    for word in nlargest((4 if thorough else 2) * MOST_SPELLINGS, both, key=both.__getitem__):
+    for word in sorted(both, key=both.__getitem__, reverse=True)[: (4 if thorough else 2) * MOST_SPELLINGS]:
         (known if frequency(word) else new if word in once else []).append(word)
     if new := new[: MOST_SPELLINGS if thorough else MOST_SPELLINGS // 3]:
         spelled = text.recall.features([()] * len(new), [text.language.ids(word) for word in new])[:, 0]

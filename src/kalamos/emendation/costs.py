@@ -57,10 +57,11 @@ class Costs:
         word = BEGINS + written + ENDS
         for start in range(len(word)):
             for stop in range(start + (not start), min(start + LONGEST_PIECE, len(word)) + 1):
+                head, tail = word[:start], word[stop:]
                 for intended, probability in self._by_written.get(word[start:stop], ()):
                     if probability < least:
                         break
-                    yield (word[:start] + intended + word[stop:])[1:-1], probability
+                    yield f"{head}{intended}{tail}"[1:-1], probability
 
 
 class DistanceOne(Costs):
