@@ -48,11 +48,13 @@ BAD = [
 
 
 @contextmanager
-def server() -> Iterator[tuple[int, psutil.Process]]:
+def server(home: str | None = None) -> Iterator[tuple[int, psutil.Process]]:
     command = [sys.executable, "-c", "from kalamos.cli.main import main; main()", "serve", "--no-browser", "--port=0"]
     with (
-        tempfile.TemporaryDirectory() as home,
-        subprocess.Popen(command, env=os.environ | {"KALAMOS_HOME": home}, stderr=subprocess.PIPE, text=True) as child,
+        tempfile.TemporaryDirectory() as empty,
+        subprocess.Popen(
+            command, env=os.environ | {"KALAMOS_HOME": home or empty}, stderr=subprocess.PIPE, text=True
+        ) as child,
     ):
         try:
             yield int(re.findall(r":(\d+)/", child.stderr.readline())[0]), psutil.Process(child.pid)
