@@ -43,7 +43,7 @@ def test_json_has_the_library_s_names_and_values():
     [gap] = result["gaps"]
     assert (gap["start"], gap["end"]) == (expected.gaps[0].start, expected.gaps[0].end)
     for found, candidate in zip(gap["candidates"], expected.gaps[0].candidates, strict=True):
-        assert found == {**vars(candidate), "confidence": list(candidate.confidence)}
+        assert found == {**vars(candidate), "confidence": list(candidate.confidence), "citations": []}
 
 
 def test_csv_for_several_files_is_safe_in_a_spreadsheet(tmp_path):
@@ -148,14 +148,15 @@ def blocks(kind):
 
 
 @pytest.mark.parametrize(
-    "command", [line for block in blocks("sh") for line in block.splitlines() if re.match("kalamos (r|a|c|em)", line)]
+    "command",
+    [line for block in blocks("sh") for line in block.splitlines() if re.match("kalamos (r|a|con|cop|em|pu)", line)],
 )
 def test_commands_in_the_manual(tmp_path, command):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     status, output, message = run(*shlex.split(command)[1:], cwd=tmp_path)
     assert status == 0
     written = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("*.*"))
-    assert re.search("Gap 1|filled|Sentence 1|ἀνθρώπων|ϣⲁϫⲉ|ἐν ἀρχῇ|<lb |<S=", output + message + written)
+    assert re.search("Gap 1|filled|Sentence 1|ἀνθρώπων|ϣⲁϫⲉ|ἐν ἀρχῇ|<lb |<S=|χαίρειν", output + message + written)
 
 
 @pytest.mark.parametrize("code", blocks("python"))

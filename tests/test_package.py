@@ -20,7 +20,10 @@ def imports(path):
         ("torch", {"training"}),
         ("fastapi", {"web"}),
         ("onnxruntime", {"model", "training"}),
-        ("kalamos.formats", {"formats", "__init__.py", "api.py", "batch", "cli", "web", "evaluation", "training"}),
+        (
+            "kalamos.formats",
+            {"formats", "__init__.py", "api.py", "corpus.py", "batch", "cli", "web", "evaluation", "training"},
+        ),
         (
             "kalamos.model",
             {
@@ -29,6 +32,8 @@ def imports(path):
                 "annotation",
                 "emendation",
                 "restoration",
+                "retrieval",
+                "corpus.py",
                 "publication",
                 "api.py",
                 "formats",

@@ -111,7 +111,7 @@ def test_only_fills_that_scan_are_given():
     assert (held.scanned, free.scanned) == (True, False)
     assert held.candidates[0].text == "ἱερὸν"
     assert held.candidates[0].probability > free.candidates[0].probability
-    ranking = kalamos.rank(text, ["ἱερὸν", "ἐμοὺς"], metre="hexameter")
+    ranking = kalamos.rank(text, ["ἱερὸν", "σφίγξ"], metre="hexameter")
     assert [each.misfit for each in ranking.candidates] == [None, "it does not scan"]
 
 

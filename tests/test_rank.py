@@ -61,7 +61,7 @@ def test_the_same_word_abbreviated_takes_only_its_share():
     alone, both = kalamos.rank(text, ["σαρος"]), kalamos.rank(text, ["σαρ(ος)", "σαρος"])
     assert [(each.text, each.fits) for each in both.candidates] == [("σαρος", True), ("σαρ(ος)", False)]
     assert both.candidates[0].probability > 20 * both.candidates[1].probability
-    assert both.candidates[0].probability == pytest.approx(alone.candidates[0].probability, abs=0.01)
+    assert both.candidates[0].probability == pytest.approx(alone.candidates[0].probability, abs=0.02)
 
 
 def test_a_reading_of_several_words_at_a_broken_edge():

@@ -45,7 +45,7 @@ def test_inexact_lengths(sign, lengths):
     [gap] = kalamos.restore(DATE.replace("ρος Και", sign).replace("ρος Καί", sign), top=20).gaps
     assert gap.candidates[0].text == "ρος Καί"
     assert len({len(each.letters) for each in gap.candidates}) > 1
-    assert all(len(each.letters) in lengths for each in gap.candidates)
+    assert all(each.length in lengths for each in gap.candidates)
 
 
 def test_counted_gaps_at_the_edges_of_the_text_and_of_lines():

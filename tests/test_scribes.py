@@ -92,7 +92,12 @@ def test_rank_and_restore_agree_on_an_abbreviation():
 )
 def test_nomina_sacra_are_counted_and_printed_as_the_text_has_them(habit, expected):
     best = only(habit(PAUL.format("[..]", "θ̅υ̅"))).candidates[0]
-    assert (best.text, best.length) == (expected, 2)
+    assert (best.text.lower(), best.length) == (expected, 2)
+
+
+@pytest.mark.parametrize("after", ["", " τοῖς ἁγίοις", " καὶ Σωσθένης ὁ ἀδελφὸς"])
+def test_a_name_is_not_chosen_only_because_the_text_has_just_had_it(after):
+    assert only(f"Παῦλος ἀπόστολος χ̅υ̅ ι̅υ̅ διὰ θελήματος [..]{after}").candidates[0].text == "θ̅υ̅"
 
 
 @pytest.mark.parametrize(("broken", "words"), [("θ̅[.]", "θ̅[υ̅]"), ("[.]υ̅", "[θ̅]υ̅")])
@@ -136,7 +141,7 @@ def test_titus_gets_no_year_that_he_did_not_have():
     years = only(TITUS.format("[.]"), top=30)
     assert {each.text for each in years.candidates if each.kind} == set("αβγδ")
     assert (years.undetermined, years.verdict != "likely") == ("numeral", True)
-    assert not any(each.length == len(each.letters) for each in only(TITUS.format("[..]"), top=30).candidates)
+    assert not any(dates.NUMERAL.fullmatch(each.text) for each in only(TITUS.format("[..]"), top=30).candidates)
     assert kalamos.rank(TITUS.format("[1-2]"), ["γ", "κα"]).candidates[1].misfit == "there was no such year of Titus"
 
 

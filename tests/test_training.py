@@ -72,9 +72,9 @@ def test_ngram_probabilities_sum_to_one_however_hard_they_are_pruned(tmp_path, l
     count_ngrams(letters, tmp_path / "ngrams.npy", least_gain=least_gain)
     for history in (letters[:HISTORY], letters[40 : 40 + HISTORY], letters[:HISTORY][::-1]):
         rows = np.array([[*history, letter] for letter in range(FIRST_LETTER, LETTER_IDS)])
-        assert np.exp(Ngrams(tmp_path / "ngrams.npy").log_probabilities(hashes_of(rows))).sum() == pytest.approx(
-            1, abs=0.15
-        )
+        scores = (ngrams := Ngrams(tmp_path / "ngrams.npy")).log_probabilities(hashes_of(rows))[:, 0]
+        assert np.exp(scores).sum() == pytest.approx(1, abs=0.15)
+        assert ngrams.after(hashes_of(np.array([*history, 0])), rows[:, -1])[0].tolist() == scores.tolist()
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +88,7 @@ def data(tmp_path_factory):
         for n in range(4)
     ]
     lacuna = {"id": "a#1", "before": "ἔ[τους] δευτέρου ", "text": "Αὐτο[κράτ]ορος", "after": " Καίσαρος [Νέρ"}
-    files = {f"text/{name}": texts for name in ("train-core", "dev", "test")} | {
+    files = {f"text/{name}": texts for name in ("train-core", "train-ocr", "dev", "test", "reserved")} | {
         "lacunae": [lacuna | {"split": s} for s in ("dev", "test")]
     }
     for name, rows in files.items():

@@ -9,6 +9,7 @@ from kalamos.api import (
     emend,
     export,
     learn_costs,
+    parallels,
     parse,
     publish,
     rank,
@@ -16,19 +17,24 @@ from kalamos.api import (
     restore,
     write,
 )
+from kalamos.corpus import Corpus
 from kalamos.division.results import Division, Doubt
 from kalamos.emendation.results import Emendation, Flag, Suggestion
 from kalamos.formats.output import Loss, Output
 from kalamos.publication.results import Publication
 from kalamos.restoration.results import Candidate, RankedReading, Ranking, Restoration, RestoredGap, Review, Space
+from kalamos.retrieval.results import Added, Citation, Listed, Parallel, Parallels, Source
 from kalamos.text.analysis import Entity, Group, Morph, Multiword, Sentence, Word
 from kalamos.text.document import Document, Trace
 from kalamos.text.errors import InputError, KalamosError, ModelError, NotationError
 from kalamos.version import __version__
 
 __all__ = [
+    "Added",
     "Annotation",
     "Candidate",
+    "Citation",
+    "Corpus",
     "Division",
     "Document",
     "Doubt",
@@ -38,12 +44,15 @@ __all__ = [
     "Group",
     "InputError",
     "KalamosError",
+    "Listed",
     "Loss",
     "ModelError",
     "Morph",
     "Multiword",
     "NotationError",
     "Output",
+    "Parallel",
+    "Parallels",
     "Publication",
     "RankedReading",
     "Ranking",
@@ -51,6 +60,7 @@ __all__ = [
     "RestoredGap",
     "Review",
     "Sentence",
+    "Source",
     "Space",
     "Suggestion",
     "Trace",
@@ -63,6 +73,7 @@ __all__ = [
     "emend",
     "export",
     "learn_costs",
+    "parallels",
     "parse",
     "publish",
     "rank",

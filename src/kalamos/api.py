@@ -1,6 +1,7 @@
 """The library's entry points. Each takes a text, or a Document from `read`."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from kalamos.annotation import annotate as annotating
 from kalamos.annotation import supplied, unspaced
 from kalamos.annotation.model import load_annotator
 from kalamos.annotation.results import Annotation
+from kalamos.corpus import Corpus, PathName, chosen_corpus, key_of
 from kalamos.division import divide as dividing
 from kalamos.division.results import Division
 from kalamos.emendation import emend as emending
@@ -28,13 +30,14 @@ from kalamos.restoration import restore as restoring
 from kalamos.restoration.page import Edges
 from kalamos.restoration.question import Settings
 from kalamos.restoration.results import LIKELY, Ranking, Restoration, RestoredGap
+from kalamos.retrieval import find
+from kalamos.retrieval.results import Parallels
+from kalamos.retrieval.store import Filter
 from kalamos.text.alphabet import language_of
 from kalamos.text.analysis import DIALECTS, Layer, Word
 from kalamos.text.document import Document, State, Trace
 from kalamos.text.errors import InputError
 from kalamos.text.transcript import Transcript
-
-PathName = str | PathLike[str]
 
 
 def parse(text: str | bytes | Document, *, language: str | None = None, source_format: str | None = None) -> Document:
@@ -45,13 +48,14 @@ def parse(text: str | bytes | Document, *, language: str | None = None, source_f
     if isinstance(text, Document):
         if language is None and source_format is None:
             return text
-        source_format, text = source_format or text.form, text.file
+        return replace(parse(text.file, language=language, source_format=source_format or text.form), path=text.path)
     return editions.read(text, source_format, language_of(language) if language else None)
 
 
 def read(path: PathName, *, language: str | None = None, source_format: str | None = None) -> Document:
     """Read a UTF-8 file or a Word document."""
-    return parse(files.read_source(Path(path)), language=language, source_format=source_format)
+    document = parse(files.read_source(Path(path)), language=language, source_format=source_format)
+    return replace(document, path=key_of(path))
 
 
 def convert(
@@ -81,6 +85,7 @@ def restore(
     widths: Mapping[str, float] | None = None,
     line_length: float | None = None,
     edges: Edges = "auto",
+    corpus: Corpus | PathName | bool = True,
     language: str | None = None,
     model: PathName | None = None,
     progress: Progress | None = None,
@@ -91,11 +96,11 @@ def restore(
     `review` also hides the editor's restorations, and `reconsider` the underdotted letters, and reports how they stand.
     `traces` and `gaps`, which limits the work, name gaps by their number from 1. With a `metre`, each line is a verse.
     `widths` of letters, `line_length` and `edges` change how the page is measured. `progress` is called with the number
-    of gaps done and the number in all, and `on_gap` with each gap as it is done.
+    of gaps done and the number in all, and `on_gap` with each gap as it is done. `corpus` is the user's own if true.
     """
     hidden = State(State.RESTORED * review | State.DOUBTFUL * reconsider)
     document, folder = parse(text, language=language), None if model is None else Path(model)
-    settings = Settings(hidden, traces or {}, metre, widths or {}, line_length, edges, folder)
+    settings = Settings(hidden, traces or {}, metre, widths or {}, line_length, edges, folder, chosen_corpus(corpus))
     with editions.placing(document.origin):
         return restoring.restore(document, settings, top=top, only=gaps, progress=progress, on_gap=on_gap)
 
@@ -110,6 +115,7 @@ def rank(
     widths: Mapping[str, float] | None = None,
     line_length: float | None = None,
     edges: Edges = "auto",
+    corpus: Corpus | PathName | bool = True,
     language: str | None = None,
     model: PathName | None = None,
 ) -> Ranking:
@@ -117,9 +123,37 @@ def rank(
     if isinstance(candidates, str):
         raise InputError("Give the readings as a list, even if there is only one.")
     document, folder = parse(text, language=language), None if model is None else Path(model)
-    settings = Settings(State(0), traces or {}, metre, widths or {}, line_length, edges, folder)
+    settings = Settings(State(0), traces or {}, metre, widths or {}, line_length, edges, folder, chosen_corpus(corpus))
     with editions.placing(document.origin):
         return ranking.rank(document, candidates, leiden.read, gap, settings)
+
+
+def parallels(
+    text: str | Document,
+    *,
+    top: int = 10,
+    after: int | None = None,
+    before: int | None = None,
+    place: str = "",
+    corpus: Corpus | PathName | bool = True,
+    language: str | None = None,
+    model: PathName | None = None,
+    progress: Progress | None = None,
+) -> Parallels:
+    """The `top` passages of the corpus that are like the text, or like any part of it.
+
+    `after` and `before` keep the texts that may be of those years, inclusive, and `place` those whose origin has it.
+    """
+    if top < 1:
+        raise InputError(f"Cannot give the top {top} parallels. Ask for 1 or more.")
+    if any(abs(year or 0) > 9999 for year in (after, before)) or (
+        after is not None and before is not None and after > before
+    ):
+        raise InputError("No text can be of those years. Give the earlier as after, and those BCE as negative.")
+    document, folder = parse(text, language=language), None if model is None else Path(model)
+    if not (snapshot := chosen_corpus(corpus)):
+        raise InputError("The corpus has no texts. Add some first, as with: kalamos corpus add FOLDER")
+    return find.parallels(document, snapshot, top, Filter(after, before, place.strip()), folder, progress)
 
 
 def publish(
@@ -242,6 +276,7 @@ def emend(
     threshold: float = TIERS["faint"],
     error_rate: float = USUAL_RATE,
     every_word: bool = False,
+    corpus: Corpus | PathName | bool = True,
     language: str | None = None,
     model: PathName | None = None,
     progress: Progress | None = None,
@@ -257,7 +292,7 @@ def emend(
         raise InputError("Ask for at least one correction, and give a threshold from 0 to 1.")
     document = parse(text, language=language)
     chosen = cost_choice.chosen([costs] if isinstance(costs, str | PathLike) else costs, document.languages)
-    options = emending.Options(chosen, top, every_word, error_rate, threshold)
+    options = emending.Options(chosen, top, every_word, error_rate, threshold, chosen_corpus(corpus))
     return emending.emend(document, options, None if model is None else Path(model), progress)
 
 

@@ -12,7 +12,7 @@ from kalamos.batch.needs import Need
 from kalamos.batch.task import Result, Source
 from kalamos.cli import common, running
 from kalamos.emendation.judge import USUAL_RATE
-from kalamos.emendation.results import TIERS, Emendation
+from kalamos.emendation.results import TIERS, Emendation, Suggestion
 from kalamos.formats import cost_choice, emendations, records
 from kalamos.model.threads import Progress
 
@@ -102,7 +102,11 @@ def emend_one(
 def _tables(result: Emendation) -> Iterator["RenderableType"]:
     from rich.text import Text
 
-    from kalamos.cli.tables import new_table, plain, probability
+    from kalamos.cli.tables import cited, new_table, plain, probability
+
+    def correction(each: Suggestion) -> str:
+        compare = "".join(f"\n  cf. {cited(other.source, other.place)}" for other in each.citations)
+        return f"{each.text} {probability(each.probability)} ({each.operation}){compare}"
 
     for kind, heading in (("sense", "Errors that may change the sense"), ("spelling", "Spelling variants")):
         table = new_table("Line", "Wrong", "Tier", "In context", "Corrections", numbers=[0, 1])
@@ -113,7 +117,7 @@ def _tables(result: Emendation) -> Iterator["RenderableType"]:
                 probability(flag.probability),
                 flag.tier,
                 Text.assemble(plain(flag.before), (f"*{plain(flag.word)}*", "bold"), plain(flag.after)),
-                "\n".join(f"{each.text} {probability(each.probability)} ({each.operation})" for each in shown),
+                "\n".join(map(correction, shown)),
             )
         if table.row_count:
             yield from (Text(heading, "bold"), table, "")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -57,6 +58,32 @@ def restore(
     plot_by_length(results, plot)
     common.tell(f"Drew {plot}.")
     _write({name: figures(found) for name, found in results.items()}, split, output)
+
+
+@app.command()
+def corpus(
+    data: common.DataArgument,
+    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
+    names: Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")] = None,
+    count: Annotated[int | None, typer.Option(min=1, help="The most cases in a set.")] = None,
+    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    model: common.ModelOption = None,
+) -> None:
+    """Restore the same gaps without a corpus and with one. Your own corpus is not touched."""
+    from kalamos.cli.learn import render_changes
+    from kalamos.evaluation.parallels import TRIALS, compared
+
+    _check(names, TRIALS, output)
+    sets = {}
+    with TemporaryDirectory() as folder:
+        for name in names or TRIALS:
+            title, make, size = TRIALS[name]
+            trial = make(data, split, count or size, Path(folder))
+            with common.progress_bar(title) as progress:
+                sets[name] = compared(trial, model, progress)
+            left_out = f"; {trial.left_out} texts with a near-duplicate are left out" * bool(trial.left_out)
+            common.deliver(render_changes(f"{title} ({name}, {split}){left_out}", sets[name]) + "\n", None)
+    _write(sets, split, output)
 
 
 @app.command()

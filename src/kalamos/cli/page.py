@@ -6,9 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from kalamos.restoration.question import VERSE
 from kalamos.text.errors import InputError
-from kalamos.text.metre import METRES
+from kalamos.text.metre import METRES, VERSE
 
 Metre = StrEnum("Metre", (*METRES, VERSE))  # type: ignore[misc]
 

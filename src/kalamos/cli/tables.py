@@ -11,7 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from kalamos.restoration.holes import LONGEST_FILL
-from kalamos.restoration.results import TIE, Candidate, Ranking, Restoration, RestoredGap, Review
+from kalamos.restoration.results import TIE, Candidate, RankedReading, Ranking, Restoration, RestoredGap, Review
+from kalamos.retrieval.results import Source
 from kalamos.text.metre import METRES
 
 UNATTESTED = "unattested"
@@ -51,7 +52,9 @@ def restorations(results: Sequence[tuple[str | None, Restoration]], *, colour: b
                 yield from _heading(gap)
                 for line in (_verdict(gap), *_cautions(gap, result.settings["metre"])):
                     yield Padding(line, (0, 0, 0, 2))
-                yield Padding(_fills(gap), (0, 0, 1, 2)) if gap.candidates else ""
+                fills: list[RenderableType] = [_fills(gap), *_parallels(_shown(gap))] if gap.candidates else []
+                yield from (Padding(each, (0, 0, 0, 2)) for each in fills)
+                yield ""
 
     return render(parts(), colour=colour, width=width)
 
@@ -60,6 +63,25 @@ def plain(text: str) -> str:
     """One line, with nothing in it that a terminal would obey."""
     lines = " | ".join(line.strip() for line in f"x{text}x".splitlines())[1:-1]
     return "".join(" " if c.isspace() else c for c in lines if c.isspace() or unicodedata.category(c)[0] != "C")
+
+
+def cited(source: Source, place: str) -> str:
+    about = "; ".join(filter(None, (source.origin, source.date)))
+    return plain(f"{source.name}, {place}" + f" ({about})" * bool(about))
+
+
+def _shown(gap: RestoredGap) -> list[Candidate]:
+    others = (gap.miscounted, gap.review.reading if gap.review else None)
+    return list({each.letters: each for each in (*gap.candidates, *others) if each}.values())
+
+
+def _parallels(fills: Iterable[Candidate | RankedReading]) -> Iterator[Text]:
+    for fill in (each for each in fills if each.citations):
+        yield Text(f"Parallels for {plain(fill.text)}:", "dim")
+        for each in fill.citations:
+            notes = ", only restored by its editor" * each.restored + ", with a variant" * (not each.exact)
+            quoted = plain(each.before), (f"«{plain(each.wording)}»", "bold"), plain(each.after)
+            yield Text.assemble(f"  {cited(each.source, each.place)}{notes}: ", *quoted)
 
 
 def _heading(gap: RestoredGap) -> Iterator[Text]:
@@ -158,7 +180,14 @@ def ranking(result: Ranking, *, colour: bool) -> str:
     best = f"The model's own best fill is {result.best.words}, at {probability(result.best.probability)}"
     best += "." if result.best.attested else f" ({UNATTESTED})."
     cautions = _cautions(result.gap, result.settings["metre"])
-    parts: list[RenderableType] = [_ranking_verdict(result), *cautions, table, Text(best)]
+    parts: list[RenderableType] = [
+        _ranking_verdict(result),
+        *cautions,
+        table,
+        *_parallels(result.candidates),
+        Text(best),
+    ]
+    parts += _parallels([result.best] * all(each.letters != result.best.letters for each in result.candidates))
     body = [Padding(part, (0, 0, 0, 2)) for part in parts]
     return render([*_heading(result.gap), *body], colour=colour)
 

@@ -1,6 +1,7 @@
 """`kalamos train`: from a checkpoint to a model folder."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -71,6 +72,21 @@ def calibrate(
 
     with common.progress_bar("Calibrating") as progress:
         calibrating.calibrate(data, language_of(language), folder, cases, progress)
+
+
+@app.command()
+def parallels(
+    data: common.DataArgument,
+    output: Annotated[Path, typer.Argument(help="The JSON file to write. The shipped one is weights/parallels.json.")],
+    cases: Annotated[int, typer.Option(min=10, help="Made-up gaps of exact length in papyri.")] = 400,
+) -> None:
+    """Fit how far parallels move the probabilities, on the dev split."""
+    common.require("train", "scipy", "conllu")
+    from kalamos.training.weigh_parallels import weigh_parallels
+
+    files.check_writable(output, [])
+    with TemporaryDirectory() as folder, common.progress_bar("Weighing") as progress:
+        weigh_parallels(data, cases, Path(folder), output, progress)
 
 
 @app.command()

@@ -1,12 +1,13 @@
 """Screens every word of a document, and weighs the rivals of the suspects."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
 from kalamos.emendation import accents, report
 from kalamos.emendation.candidates import Site, regroupings
+from kalamos.emendation.collation import Testimony, collate
 from kalamos.emendation.confusions import DROPPED
 from kalamos.emendation.costs import Costs
 from kalamos.emendation.evidence import RAREST, word_features
@@ -16,6 +17,8 @@ from kalamos.emendation.text import Text
 from kalamos.emendation.weights import load_weights
 from kalamos.model.folder import load_model, names_and_hashes
 from kalamos.model.threads import Mapper, Progress, thread_pool
+from kalamos.retrieval.search import Search
+from kalamos.retrieval.store import Snapshot
 from kalamos.text.document import Document
 from kalamos.version import __version__
 
@@ -30,6 +33,7 @@ class Options:
     every_word: bool = False
     error_rate: float = USUAL_RATE
     least: float = min(TIERS.values())
+    corpus: Snapshot | None = None
 
 
 def emend(
@@ -45,8 +49,8 @@ def emend(
     flags: list[Flag] = []
     with thread_pool() as threads:
         texts = [Text(document, load_model(each, folder), mapper or threads.map) for each in document.languages]
-        judges = [Judge(text, options.costs(text), options.error_rate, options.least, options.top) for text in texts]
-        sites = [list(suspects(text, options)) for text in texts]
+        judges = [_judge(document, text, options, threads.map) for text in texts]
+        sites = [list(suspects(judge.text, options, judge.collation)) for judge in judges]
         done, total = 0, sum(map(len, sites))
         for judge, own in zip(judges, sites, strict=True):
             found = list(_accent_flags(judge))
@@ -62,7 +66,12 @@ def emend(
         version=__version__,
         model=name,
         model_hash=digest,
-        settings={"every_word": options.every_word, "threshold": options.least, "top": options.top},
+        settings={
+            "every_word": options.every_word,
+            "threshold": options.least,
+            "top": options.top,
+            "corpus": options.corpus and options.corpus.revision,
+        },
         language=document.language.code,
         costs=" + ".join(judge.costs.name for judge in judges),
         error_rate=options.error_rate,
@@ -72,14 +81,21 @@ def emend(
     )
 
 
-def suspects(text: Text, options: Options) -> Iterator[Site]:
+def _judge(document: Document, text: Text, options: Options, mapper: Mapper) -> Judge:
+    collation = collate(text, Search(options.corpus, document, text.language), mapper) if options.corpus else {}
+    return Judge(text, options.costs(text), options.error_rate, options.least, options.top, collation)
+
+
+def suspects(text: Text, options: Options, collation: Mapping[int, Testimony] | None = None) -> Iterator[Site]:
+    """Those of the screen, and any word for which a parallel has another."""
+    differing = {number for number, each in (collation or {}).items() if each.proposed}
     weights, sites = load_weights(text.model), [Site(number, (word,)) for number, word in enumerate(text.words)]
     chosen = [
         not site.words[0].exempt
         and (options.every_word or is_suspect(word_features(site, text), weights, options.error_rate))
         for site in sites
     ]
-    yield from (site for site in sites if chosen[site.number])
+    yield from (site for site in sites if chosen[site.number] or site.number in differing)
     for number, (first, second) in enumerate(pairwise(text.words)):
         if text.only_a_space(first, second) and not (first.exempt or second.exempt):
             suspect = options.every_word or chosen[number] or chosen[number + 1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import log1p
+from math import isfinite, log1p
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
@@ -117,14 +117,22 @@ def _likeness(reading: Candidate, written: str, code: str) -> tuple[float, ...]:
 
 
 def gather(
-    site: Site, text: Text, costs: Costs, weights: Weights, reader: Reader, *, thorough: bool = False
+    site: Site,
+    text: Text,
+    costs: Costs,
+    weights: Weights,
+    reader: Reader,
+    attested: Sequence[str] = (),
+    *,
+    thorough: bool = False,
 ) -> Evidence:
-    """A `thorough` search weighs more rivals, with the network's own endings among them."""
+    """What parallels have `attested` is always weighed. A `thorough` search adds the network's own endings and more."""
     written, code = site.written, text.language.code
     readings = [Candidate(written, 0), *candidates(site, text, costs, thorough=thorough)]
     proposed = (
         reader.endings(written) if thorough and costs.is_table and len(written) > 4 and " " not in written else []
     )
+    proposed += [each for each in attested if each not in proposed and isfinite(costs.score(each, written))]
     listed = {each.letters for each in readings}
     readings += [Candidate(each, costs.score(each, written)) for each in proposed if each not in listed]
     features = reading_features(readings, site, text, reader)
@@ -145,7 +153,9 @@ def gather(
     return Evidence(readings, features, word_features(site, text), rivals)
 
 
-def look_closer(site: Site, text: Text, costs: Costs, weights: Weights, reader: Reader) -> Evidence:
+def look_closer(
+    site: Site, text: Text, costs: Costs, weights: Weights, reader: Reader, attested: Sequence[str] = ()
+) -> Evidence:
     """More rivals, and a second look at the best. This only betters the suggestions, so only flags get it."""
-    evidence = gather(site, text, costs, weights, reader, thorough=True)
+    evidence = gather(site, text, costs, weights, reader, attested, thorough=True)
     return evidence if evidence.shares(weights).max(initial=0) > CLEAR else evidence.looked_at_again(reader)

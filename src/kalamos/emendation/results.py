@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from kalamos.retrieval.results import Citation
+
 # The least probability of each tier.
 TIERS = {"likely": 0.6, "possible": 0.2, "faint": 0.05}
 
@@ -19,6 +21,8 @@ class Suggestion:
     probability: float
     """Its share among the suggestions, if the word is wrong."""
     attested: bool
+    citations: tuple[Citation, ...] = ()
+    """Parallels in the corpus that read so."""
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ from kalamos.text.shortening import room_taken
 AS_WRITTEN, WHOLE_WORDS = Style(expansions=True), Style(edges=True, expansions=True)
 HEXAMETERS = {"dev": ("glaux:0013-002", "glaux:0020-003"), "test": ("glaux:1337-003", "glaux:0013-032")}
 CHRISTIAN = ("Septuaginta", "Athanasius", "Severianus", "Origenes", "Clemens", "Didache")
+FATHERS, NEW_TESTAMENT = "pta:", "glaux:0031-"
 BYZANTINE = {"dev": "photius:pg103", "test": "pg:122-psellus"}
 DOCUMENTS = ("cpr.4.16.xml", "o.frange.20.xml", "o.frange.65.xml")
 LONGEST_TEXT = 60_000
@@ -40,7 +41,7 @@ LONGEST_TEXT = 60_000
 Span = tuple[int, int]
 
 
-def _rewritten(chosen: Iterable[Record], language: Language, change: Callable[[str], str]) -> list[Text]:
+def rewritten(chosen: Iterable[Record], language: Language, change: Callable[[str], str]) -> list[Text]:
     texts = []
     for record in chosen:
         whole = " ".join(record.get("sentences") or [record["text"][:LONGEST_TEXT]])
@@ -135,12 +136,28 @@ def names(data: Path, split: str, count: int) -> list[Case]:
 def contracted_texts(data: Path, split: str, language: Language) -> list[Text]:
     held = records(data, language, f"text/{split}")
     chosen = (each for each in held if language is COPTIC or str(each.get("author")).startswith(CHRISTIAN))
-    return _rewritten(chosen, language, lambda text: contracted(text, language))
+    # Dev itself has only three such works.
+    fathers = _reserved(data, FATHERS) if language is GREEK and split == "dev" else []
+    return rewritten([*chosen, *fathers], language, lambda text: contracted(text, language))
+
+
+def _reserved(data: Path, prefix: str) -> list[Record]:
+    return [each for each in records(data, GREEK, "text/reserved") if each["id"].startswith(prefix)]
+
+
+def _over_names(texts: Sequence[Text], count: int) -> list[Case]:
+    lined = {text: stroked(text.document) for text in texts}
+    return words(texts, lambda text, first, last: bool(lined[text][first:last].all()), count)
 
 
 def nomina_sacra(data: Path, split: str, count: int) -> list[Case]:
-    lined = {text: stroked(text.document) for text in contracted_texts(data, split, GREEK)}
-    return words(list(lined), lambda text, first, last: bool(lined[text][first:last].all()), count)
+    return _over_names(contracted_texts(data, split, GREEK), count)
+
+
+def new_testament(data: Path, split: str, count: int) -> list[Case]:
+    """Nothing is tuned on it."""
+    books = rewritten(_reserved(data, NEW_TESTAMENT), GREEK, lambda text: contracted(text, GREEK))
+    return _over_names(books, count if split == "test" else 0)
 
 
 def coptic_nomina_sacra(data: Path, split: str, count: int) -> list[Case]:
@@ -168,7 +185,7 @@ def respelled_texts(data: Path, split: str, language: Language, kinds: Sequence[
     return [
         text
         for rules in RESPELLINGS[language.code, split]
-        for text in _rewritten(chosen, language, lambda text, rules=rules: respelled(bare(text), rules))  # type: ignore[misc]
+        for text in rewritten(chosen, language, lambda text, rules=rules: respelled(bare(text), rules))  # type: ignore[misc]
     ]
 
 
@@ -188,7 +205,7 @@ def byzantine(data: Path, split: str, count: int) -> list[Case]:
     [record] = (each for each in records(data, GREEK, "text/reserved") if each["id"] == BYZANTINE[split])
     text = record["text"]
     parts = ({"id": f"{at}", "text": text[at : at + 6000]} for at in range(0, len(text), len(text) // 60))
-    return made_up_cases(_rewritten(parts, GREEK, str), count, Style())
+    return made_up_cases(rewritten(parts, GREEK, str), count, Style())
 
 
 def miscounted(texts: Sequence[Text], count: int, seed: int = 0) -> list[Case]:

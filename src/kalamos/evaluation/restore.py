@@ -69,6 +69,7 @@ KINDS = {
     "abbreviations": TestSet("Abbreviated words", GREEK, maker=kinds.abbreviations, size=300),
     "symbols": TestSet("Symbols", GREEK, maker=kinds.symbols, size=150),
     "nomina-sacra": TestSet("Greek nomina sacra", GREEK, maker=kinds.nomina_sacra, size=300),
+    "new-testament": TestSet("Nomina sacra of the New Testament", GREEK, maker=kinds.new_testament, size=300),
     "coptic-nomina-sacra": TestSet("Coptic nomina sacra", COPTIC, maker=kinds.coptic_nomina_sacra, size=150),
     "numerals": TestSet("Numerals", GREEK, maker=kinds.numerals, size=300),
     "names": TestSet("Names", GREEK, maker=kinds.names, size=200),
@@ -86,11 +87,17 @@ KINDS = {
 TEST_SETS |= KINDS
 
 
-def attempt(case: Case, language: str, model: Path | None = None, metre: str | None = None) -> list[Outcome]:
-    result = api.restore(case.text, top=TOP, gaps=case.truths, metre=metre, language=language, model=model)
+def attempt(
+    case: Case, language: str, model: Path | None = None, metre: str | None = None, corpus: Path | bool = False
+) -> list[Outcome]:
+    result = api.restore(
+        case.text, top=TOP, gaps=case.truths, metre=metre, corpus=corpus, language=language, model=model
+    )
     found = [Outcome(case.source, case.truths[gap.number], gap) for gap in result.gaps]
     for at, each in enumerate(found if metre else []):
-        ranking = api.rank(case.text, [each.truth.printed], gap=each.gap.number, metre=metre, model=model)
+        ranking = api.rank(
+            case.text, [each.truth.printed], gap=each.gap.number, metre=metre, corpus=corpus, model=model
+        )
         found[at] = replace(each, rejected=not ranking.candidates[0].fits)
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kalamos.emendation.confusions import DOUBLED, DROPPED
 from kalamos.emendation.results import Emendation, Flag
-from kalamos.formats.records import Cell, as_csv
+from kalamos.formats.records import Cell, as_csv, citations_cell
 
 # A hyphen at the end of a line, and the number of the next.
 _LINE_END = re.compile(r"[-‐‑\u00ad]\s+(?:\d\S*\s+)?|(?<=\n)\s*\d\S*")
@@ -14,12 +14,20 @@ _LINE_END = re.compile(r"[-‐‑\u00ad]\s+(?:\d\S*\s+)?|(?<=\n)\s*\d\S*")
 def flags_as_csv(results: Sequence[tuple[str | None, Emendation]]) -> str:
     """A row for each suggestion."""
     header = "file line start end word probability tier kind chance confidence ratio"
-    header += " rank text letters operation share attested version model model_hash costs"
+    header += " rank text letters operation share attested citations version model model_hash costs"
     rows: list[list[Cell]] = [
         [
             *(name, flag.line, flag.start, flag.end, flag.word, flag.probability, flag.tier, flag.kind),
             *(flag.chance, flag.confidence, flag.ratio),
-            *(rank, each.text, each.letters, each.operation, each.probability, each.attested),
+            *(
+                rank,
+                each.text,
+                each.letters,
+                each.operation,
+                each.probability,
+                each.attested,
+                citations_cell(each.citations),
+            ),
             *(result.version, result.model, result.model_hash, result.costs),
         ]
         for name, result in results
@@ -50,4 +58,5 @@ def _note(flag: Flag) -> str:
         word += f" (post {before[-1]})"
     verb = {DOUBLED: "semel", DROPPED: "suppl."}.get(best.operation, "coni.")
     doubt = "" if flag.tier == "likely" else "fort. "
-    return f"{word}] {doubt}{best.text} {verb} Kalamos ({best.operation}, {min(flag.probability, 0.99):.2f})"
+    compare = f", cf. {citations_cell(best.citations)}" * bool(best.citations)
+    return f"{word}] {doubt}{best.text} {verb} Kalamos ({best.operation}, {min(flag.probability, 0.99):.2f}){compare}"

@@ -12,6 +12,7 @@ from kalamos.division.results import Division
 from kalamos.emendation.results import Emendation
 from kalamos.publication.results import Publication
 from kalamos.restoration.results import Candidate, Ranking, Restoration, RestoredGap
+from kalamos.retrieval.results import Citation, Parallels
 
 FORMAT = 1
 Cell = str | int | float | bool | None
@@ -22,7 +23,9 @@ def reported(result: Any) -> dict[str, Any]:
 
 
 def as_json(
-    results: Sequence[tuple[str | None, Restoration | Ranking | Annotation | Emendation | Division | Publication]],
+    results: Sequence[
+        tuple[str | None, Restoration | Ranking | Annotation | Emendation | Division | Publication | Parallels]
+    ],
 ) -> str:
     """One object for one text, and a list of them for several."""
     objects = [{"format": FORMAT, "file": name, **reported(result)} for name, result in results]
@@ -40,7 +43,7 @@ def restorations_as_csv(results: Sequence[tuple[str | None, Restoration]]) -> st
             place: list[Cell] = [name, gap.number, gap.line, gap.start, gap.end, str(gap.extent), gap.verdict]
             about: list[Cell] = [gap.place, gap.seen, gap.unfamiliar, result.version, result.model, result.model_hash]
             rows += [[*place, *fill, *about] for fill in _fill_cells(gap)]
-    return as_csv(f"{header} kind line_length fits place seen unfamiliar version model model_hash", rows)
+    return as_csv(f"{header} kind line_length fits citations place seen unfamiliar version model model_hash", rows)
 
 
 def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
@@ -65,9 +68,10 @@ def _fill_cells(gap: RestoredGap) -> list[list[Cell]]:
                 each.kind,
                 each.line_length,
                 each is not gap.miscounted,
+                citations_cell(each.citations),
             ]
         )
-    return rows or [[None] * 11]
+    return rows or [[None] * 12]
 
 
 def ranking_as_csv(name: str | None, result: Ranking) -> str:
@@ -100,6 +104,23 @@ def ranking_as_csv(name: str | None, result: Ranking) -> str:
             for row in rows
         ),
     )
+
+
+def parallels_as_csv(name: str | None, result: Parallels) -> str:
+    header = "file rank line start end passage source source_file place date origin wording restored shared score"
+    rows: list[list[Cell]] = [
+        [
+            *(name, rank, each.line, each.start, each.end, each.passage),
+            *(each.source.name, each.source.file, each.place, each.source.date, each.source.origin),
+            *(each.wording, each.restored, each.shared, each.score, result.version, result.settings["corpus"]),
+        ]
+        for rank, each in enumerate(result.parallels, 1)
+    ]
+    return as_csv(f"{header} version corpus", rows)
+
+
+def citations_cell(citations: Sequence[Citation]) -> str:
+    return "; ".join(f"{each.source.name}, {each.place}{' (restored)' * each.restored}" for each in citations)
 
 
 def as_csv(header: str, rows: Iterable[Sequence[Cell]]) -> str:

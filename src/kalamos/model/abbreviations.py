@@ -1,7 +1,9 @@
 """How the scribes of the training papyri abbreviate each word, and how often."""
 
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from math import log
 from pathlib import Path
 
 import marisa_trie
@@ -42,8 +44,8 @@ class Abbreviations:
         key, word = self._trie.get(form.pattern), self._trie.get(form.word)
         count = UNSEEN_FORM + (0 if key is None else self._count[key])
         of_word = UNSEEN_WORD + (8 if word is None else self._of_word[word])
-        outlook = -10.0 if key is None else np.log(count / (self._of_stem[key] + 1))
-        return Usage(form, float(np.log(count / of_word)), float(outlook))
+        outlook = -10.0 if key is None else log(count / (self._of_stem[key] + 1))
+        return Usage(form, log(count / of_word), outlook)
 
     def _after(self, stem: str) -> list[Usage]:
         """The commonest words that break off after these letters."""
@@ -51,9 +53,15 @@ class Abbreviations:
         found.sort(key=lambda each: -self._count[each[1]])
         return [self.usage(ShortForm(key)) for key, _ in found[:FORMS_OF_A_STEM]]
 
+    @cached_property
+    def _by_width(self) -> dict[int, list[str]]:
+        patterns, found = [self._trie.restore_key(key) for key in self._commonest], defaultdict(list)
+        for pattern, written in zip(patterns, ShortForm(" ".join(patterns)).written.split(" "), strict=False):
+            found[max(1, len(written))].append(pattern)
+        return found
+
     def _commonest_of_width(self, width: int, most: int) -> list[Usage]:
-        forms = (ShortForm(self._trie.restore_key(key)) for key in self._commonest)
-        return [self.usage(form) for form in [form for form in forms if form.width == width][:most]]
+        return [self.usage(ShortForm(pattern)) for pattern in self._by_width.get(width, [])[:most]]
 
     def rate_of(self, word: str) -> float:
         """How often a word is abbreviated in any way."""

@@ -16,6 +16,7 @@ from kalamos.model.network import Network
 from kalamos.model.ngrams import Ngrams
 from kalamos.text.alphabet import Language
 from kalamos.text.errors import KalamosError, ModelError
+from kalamos.text.metre import VERSE
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -123,10 +124,17 @@ class Model(Folder):
 
     @property
     def registers(self) -> list[Register]:
-        return [
-            Register(name, self.load(f"{name}-forward.npy", Ngrams), self.load(f"{name}-backward.npy", Ngrams), each)
-            for name, each in self.calibrations.items()
-        ]
+        return [self._register(name, each) for name, each in self.calibrations.items()]
+
+    @property
+    def verse(self) -> list[Register]:
+        """The n-grams of the poets, if the model has them. They go with the calibration of literature."""
+        has_them = (self.folder / f"{VERSE}-forward.npy").exists()
+        return [self._register(VERSE, self.calibrations.get("literature", {}))] if has_them else []
+
+    def _register(self, name: str, calibration: dict[str, dict[str, float]]) -> Register:
+        forward, backward = (self.load(f"{name}-{way}.npy", Ngrams) for way in ("forward", "backward"))
+        return Register(name, forward, backward, calibration)
 
 
 def load_model(language: Language, folder: Path | None = None) -> Model:

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from kalamos.model.network import Floats
@@ -22,12 +21,15 @@ MULTIPLIERS = np.array([pow(0x9E3779B97F4A7C15, 7 + 11 * back, 2**64) for back i
 
 
 Hashes = NDArray[np.uint64]
+_ORDERS, _KINDS = np.array(ORDERS) - 1, np.arange(2 * len(ORDERS), dtype=np.uint64)
 
 
 def hashes_of(rows: Column) -> Hashes:
     """For each letter after the first HISTORY of a row, the hashes of the n-grams that end in it, shortest first."""
-    windows = sliding_window_view(rows, HISTORY + 1, axis=-1)[..., ::-1]
-    return np.cumsum(windows.astype(np.uint64) * MULTIPLIERS, axis=-1)
+    count = rows.shape[-1] - HISTORY
+    products = rows.astype(np.uint64).take(np.arange(HISTORY, HISTORY + count)[:, None] - np.arange(HISTORY + 1), -1)
+    products *= MULTIPLIERS
+    return np.cumsum(products, -1, out=products)
 
 
 def keys_of(hashes: Hashes, kind: Hashes | np.uint64) -> Hashes:
@@ -65,15 +67,26 @@ class Ngrams:
         self._share = json.loads(own.with_suffix(".json").read_bytes())["share"] if self._own else 0
 
     def log_probabilities(self, hashes: Hashes) -> Floats:
-        grams = hashes[..., np.array(ORDERS) - 1]
-        keys = keys_of(
-            np.concatenate([grams, grams - hashes[..., :1]], -1), np.arange(2 * len(ORDERS), dtype=np.uint64)
-        )
-        # A stray value could push a probability above 1.
-        scores: Floats = np.minimum(0, UNIFORM + STEP * self._table[keys].sum(-1))
+        grams = hashes[..., _ORDERS]
+        keys = keys_of(np.concatenate([grams, grams - hashes[..., :1]], -1), _KINDS)
+        scores = _in_nats(self._table[keys].sum(-1))
         return mixed(scores, self._own.log_probabilities(hashes), self._share) if self._own else scores
+
+    def after(self, histories: Hashes, letters: Column) -> Floats:
+        """Shape (histories, letters). `histories` are hashed as if a letter 0 followed, and are looked up only once."""
+        before = histories[:, None, _ORDERS]
+        grams = keys_of(before + (letters.astype(np.uint64) * MULTIPLIERS[0])[:, None], _KINDS[: len(ORDERS)])
+        values = self._table[np.concatenate([keys_of(before, _KINDS[len(ORDERS) :]), grams], 1)].sum(-1)
+        scores = _in_nats(values[:, :1] + values[:, 1:])
+        return mixed(scores, self._own.after(histories, letters), self._share) if self._own else scores
 
 
 def mixed(general: Floats, own: Floats, share: float) -> Floats:
     scores: Floats = np.logaddexp(general + np.log1p(-share), own + np.log(share))
+    return scores
+
+
+def _in_nats(steps: Column) -> Floats:
+    # A stray value could push a probability above 1.
+    scores: Floats = np.minimum(0, UNIFORM + STEP * steps)
     return scores

@@ -49,11 +49,14 @@ def _mean(scores: Floats) -> float:
 class Recall:
     """Uses the register, such as documents or literature, that best predicts a passage's surviving letters."""
 
-    def __init__(self, model: Model, passage: Column, around: Surroundings | None = None) -> None:
+    def __init__(
+        self, model: Model, passage: Column, around: Surroundings | None = None, *, verse: bool = False
+    ) -> None:
         around = around or Surroundings(passage[:0], passage[:0], Repeats(passage[:0]))
         self._repeats, self.spelling = around.repeats, Spelling(around.far)
         hashes = _surviving(passage, 4)
-        fits = [(_mean(register.forward.log_probabilities(hashes)), register) for register in model.registers]
+        registers = model.registers + (model.verse if verse else [])
+        fits = [(_mean(register.forward.log_probabilities(hashes)), register) for register in registers]
         self.fit, self.register = max(fits, key=lambda fit: fit[0])
 
         hashes = _surviving(around.near, 4)
@@ -92,9 +95,11 @@ class Recall:
 
     def next_letters(self, lefts: Sequence[Letters], letters: Column, *, own: bool = False) -> Floats:
         """Shape (lefts, letters): the log probability of each letter after each left context."""
-        hashes = _grown(np.array([history(left) for left in lefts]), letters)
-        scores = self.register.forward.log_probabilities(hashes)
-        return scores + self._gains(hashes, scores) if own else scores
+        before = _hashed(np.array([history(left) for left in lefts]))
+        scores = self.register.forward.after(before, letters)
+        if not own:
+            return scores
+        return scores + self._gains(before[:, None] + (letters.astype(np.uint64) * MULTIPLIERS[0])[:, None], scores)
 
     def forwards(self, left: Letters, bonus: Floats, width: int) -> list[Letters]:
         """Likely fills in this scribe's spelling. `bonus` (letters, LETTER_IDS) is added for each letter."""
@@ -117,7 +122,7 @@ class Recall:
         rows, scores, found = np.array([history(right[::-1])]), np.zeros(1), []
         for step in range(max(lengths)):
             letters = np.flatnonzero(np.isfinite(bonus[step]))
-            steps = self.register.backward.log_probabilities(_grown(rows[:, -HISTORY:], letters))
+            steps = self.register.backward.after(_hashed(rows[:, -HISTORY:]), letters)
             totals = (scores[:, None] + steps + bonus[step, letters]).ravel()
             best = np.argsort(-totals, kind="stable")[: 2 * width]
             grown = np.column_stack([rows[best // len(letters)], letters[best % len(letters)]])
@@ -127,8 +132,5 @@ class Recall:
         return found
 
 
-def _grown(histories: Column, letters: Column) -> Hashes:
-    """The hashes (histories, letters, orders) of each history followed by each letter."""
-    before = hashes_of(np.column_stack([histories, np.zeros(len(histories), np.int64)]))
-    hashes: Hashes = before + (letters.astype(np.uint64) * MULTIPLIERS[0])[:, None]
-    return hashes
+def _hashed(histories: Column) -> Hashes:
+    return hashes_of(np.column_stack([histories, np.zeros(len(histories), np.int64)]))[:, 0]

@@ -33,9 +33,16 @@ class Table:
 
     def __getitem__(self, keys: Keys) -> Column:
         """The values, from -127 to 127; 0 for a key that is absent."""
-        slots, check = locate(keys, len(self._bytes) // 3)
+        slots, check = locate(keys.ravel(), len(self._bytes) // 3)
         slots *= 3
-        # Three reads of a byte are much faster than one of an unaligned word.
-        value, low, high = (np.bitwise_xor.reduce(self._bytes[byte:].take(slots)) for byte in range(3))
-        values: Column = value.view(np.int8) * (low + high.astype(np.uint32) * 256 == check)
+        # Most keys are absent, which the first byte of the check shows.
+        likely = np.flatnonzero(self._byte(1, slots) == check.astype(np.uint8))
+        slots, values = slots.take(likely, 1), np.zeros(keys.shape, np.int8)
+        values.ravel()[likely] = self._byte(0, slots).view(np.int8) * (self._byte(2, slots) == check[likely] >> 8)
         return values
+
+    def _byte(self, at: int, slots: Column) -> NDArray[np.uint8]:
+        """Three reads of a byte are much faster than one of an unaligned word."""
+        first, second, third = self._bytes[at:].take(slots)
+        byte: NDArray[np.uint8] = first ^ second ^ third
+        return byte

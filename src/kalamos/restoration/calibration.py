@@ -49,8 +49,9 @@ STRANGE_WEIGHTS = {
     "strange_repeats_5": 0.0,
     "strange_own": 0.4,
     "strange_nearby": 0.2,
-    "strange_scribal": 0.5,
-    "strange_scribal_gain": 0.2,
+    # Dev cannot tell these from half as much, and real scribes are more consistent than its rules.
+    "strange_scribal": 1.5,
+    "strange_scribal_gain": 1.1,
     "strange_onward": -0.1,
     "strange_onward_after": -0.1,
     "strange_miss": 0.3,

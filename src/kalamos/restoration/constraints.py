@@ -1,4 +1,4 @@
-"""What the calendar, the metre and the width of the hole say of a fill, as a log factor on its probability."""
+"""What the calendar, the metre, the hole's width and the scribe's habits say of a fill, as a log factor on it."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -13,16 +13,21 @@ from kalamos.restoration.calibration import IMPOSSIBLE
 from kalamos.restoration.fills import Fill
 from kalamos.restoration.passages import EDGES, Passage, Site, Stretch
 from kalamos.restoration.printing import Opinion, Printer
+from kalamos.restoration.spellings import respells
 from kalamos.text import dates, metre
 from kalamos.text.alphabet import FIRST_LETTER, GAP, GREEK, SPACE, UNKNOWN
 
 # A fill does not scan if it needs this much more licence than the rest of its line does.
-MOST_LICENCE = 9.0
+MOST_LICENCE = 6.5
 METRE_WEIGHT = 1.0
 DATE_BEFORE, DATE_AFTER = 70, 90
 # The best few plain fills lose by each word in them that this scribe would have shortened.
 SPELLED_OUT = 10
 MOST_SHORTENED = 0.9
+# So many of them may be spellings of one word, if it has at least this many letters.
+RESPELLED, SHORTEST_OWN = 24, 4
+# By this much, in nats, a word must be rarer than another to be taken for a spelling of it.
+RARER = 4.0
 
 
 def _later(printer: Printer, fill: Fill, opinion: Opinion) -> Callable[[], list[int]]:
@@ -123,4 +128,23 @@ class Constraints:
             for word in self._printer.words_ending_in(fills[at]):
                 factors[at] += np.log1p(-min(0.98, scribe.contracted_share.get(word, 0)))
                 factors[at] += np.log1p(-min(MOST_SHORTENED, habit * table.rate_of(word)))
+        return factors
+
+    def own_words(self, fills: Sequence[Fill], scores: Floats) -> Floats:
+        """A scribe who has a rare spelling again and again, and never the usual one, keeps to his own."""
+        scribe, lexicon, language = self._passage.scribe, self._model.lexicon, self._language
+        best = np.argsort(-scores, kind="stable")[:RESPELLED].tolist()
+        words = {at: self._printer.as_one_word(fills[at]) for at in best}
+        counts = {at: scribe.times_written(word) for at, word in words.items() if len(word) >= SHORTEST_OWN}
+        shares = np.exp(scores[best] - scores.max()) + 1e-30
+        moved = dict(zip(best, shares.tolist(), strict=True))
+        for own in (at for at, count in counts.items() if count > 1):
+            others = [at for at, count in counts.items() if not count and respells(words[own], words[at], language)]
+            ours, *theirs = (lexicon.frequency(words[at]) or -inf for at in (own, *others))
+            # Two words that are about as common may differ in meaning, as ⲁϥⲉⲓ and ⲉϥⲉⲓ do.
+            for other in others if max(theirs, default=-inf) > ours + RARER else []:
+                kept = moved[other] / counts[own]
+                moved[own], moved[other] = moved[own] + moved[other] - kept, kept
+        factors = np.zeros(len(fills))
+        factors[best] = np.log(list(moved.values()) / shares)
         return factors

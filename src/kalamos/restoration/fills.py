@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kalamos.model.tree import Letters
 from kalamos.text.alphabet import OTHER, SPACE, UNKNOWN
-from kalamos.text.document import Document, State
+from kalamos.text.document import Column, Document, State
 from kalamos.text.shortening import TAKES_ROOM, Ink
+
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -27,16 +30,22 @@ class Fill:
         """The entries `first:last`, as an editor gave them."""
         unwritten = row.state[first:last] & (State.EXPANDED | State.OMITTED) > 0
         inserted = row.start[first:last] == row.end[first:last]
-        word = np.cumsum(row.boundary[first:last] >= SPACE)
+        return cls.shortened(
+            tuple(row.letter[first:last].tolist()), unwritten, inserted, row.boundary[first : last + 1]
+        )
+
+    @classmethod
+    def shortened(cls, letters: Letters, unwritten: Flags, inserted: Flags, boundary: Column) -> "Fill":
+        """The `inserted` letters are those that a nomen sacrum leaves out."""
+        word = np.cumsum(boundary[:-1] >= SPACE)
         sacred, written = np.isin(word, word[inserted]), np.isin(word, word[~unwritten])
         ink = np.where(sacred, Ink.STROKED, Ink.WRITTEN) + unwritten
         # Letters that only finish an abbreviation are judged as letters.
-        if row.boundary[first] < SPACE and not written.any():
+        if boundary[0] < SPACE and not written.any():
             ink[:] = Ink.WRITTEN
             written[:] = True
         ink[~written & (np.diff(word, prepend=-1) > 0)] = Ink.SYMBOL
-        division = tuple(row.boundary[first : last + 1].tolist())
-        return cls(tuple(row.letter[first:last].tolist()), _kept(tuple(map(Ink, ink.tolist()))), division=division)
+        return cls(letters, _kept(tuple(map(Ink, ink.tolist()))), division=tuple(boundary.tolist()))
 
     @property
     def inks(self) -> tuple[Ink, ...]:

@@ -84,7 +84,7 @@ class Hole:
     def length(self) -> int:
         return sum(place.extent.least for place in self.places)
 
-    @property
+    @cached_property
     def traced(self) -> bool:
         return any(place.gap.traces for place in self.places)
 

@@ -5,7 +5,7 @@ import re
 from kalamos.model.folder import Model
 from kalamos.restoration.results import Kind
 from kalamos.text.alphabet import Mark
-from kalamos.text.dates import NUMERAL
+from kalamos.text.dates import ALSO_WORDS, NUMERAL
 
 _NUMBER_WORD = re.compile(
     "δυο|δυσι|τρ(?:ε?ισ|ια|ιων|ισι)|τεσσ[αε]ρ(?:α|εσ|ασ|ων|σι)|πεντε|επτα|οκτω|εννεα|(?:εν|δω)?δεκα(?:[δτπεο].+)?|εικοσι.*"
@@ -24,7 +24,7 @@ def kind_of(word: str, first: int, last: int, model: Model) -> Kind | None:
         return "name" if model.names[word[at:]] == "name" else "numeral"
     forms = model.lexicon.forms(word)
     usual = forms[0].marks if forms else ()
-    if NUMERAL.fullmatch(word) and not any(usual) and len(word) < 5:
+    if NUMERAL.fullmatch(word) and not any(usual) and len(word) < 5 and word not in ALSO_WORDS:
         return "numeral"
     if first >= len(word) - 2 or last - first < 2:
         return None

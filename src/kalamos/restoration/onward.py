@@ -14,14 +14,10 @@ from kalamos.text.alphabet import START, UNKNOWN
 BEFORE, AFTER = 28, 10
 
 
-def read_onward(
-    fills: Sequence[Letters], site: Site, passage: Passage, trusted: Fills, network: Network
-) -> Floats | None:
-    """Shape (fills, 2): the log probability of each fill, and of the letters after it. None if there are none."""
+def read_onward(fills: Sequence[Letters], site: Site, passage: Passage, trusted: Fills, network: Network) -> Floats:
+    """Shape (fills, 2): the log probability of each fill, and of the letters after it."""
     before, after = passage.around(site.start, site.stop, trusted)
     after = after.whole_start()[:AFTER]
-    if not len(after):
-        return None
     tree = passage.remember(("onward", site.start), lambda: _tree(before.letter[-BEFORE:].tolist(), network))
     steps = tree.steps([(*fill, *after.letter.tolist()) for fill in fills])
     # Where the text shows its word division, a fill has to lead into that too.

@@ -1,7 +1,8 @@
 """The text as the network reads it, cut into passages that each serve all the holes in them."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, Literal, TypeVar
 
@@ -15,6 +16,7 @@ from kalamos.model.wording import SPELLING_REACH, Repeats
 from kalamos.restoration.holes import Hole, Place, join_places
 from kalamos.restoration.page import Page
 from kalamos.restoration.scribe import Scribe
+from kalamos.retrieval.search import Neighbourhood, Search
 from kalamos.text import sacred
 from kalamos.text.alphabet import (
     ACCENTS,
@@ -45,6 +47,8 @@ NEAR = HISTORY - 6
 LONGEST_HELPER = 6
 # Letters on each side of a passage that show how unfamiliar it is.
 MEASURED_REACH = 250
+# And by which the corpus is searched for related texts.
+SEARCHED_REACH = 140
 LONGEST_VERSE = 64
 T = TypeVar("T")
 
@@ -123,6 +127,8 @@ class Passage:
     lines: Column
     """The line of each token."""
     metre: str | None
+    corpus: Callable[[], Neighbourhood] | None
+    """Searches it for this passage, if there is one."""
     memory: dict[Hashable, Any] | None = None
     """What has been worked out, if the passage is kept open for more questions."""
 
@@ -161,10 +167,11 @@ class Row:
         page: Page,
         contractions: sacred.Contractions,
         metre: str | None,
+        searches: Mapping[Language, Search],
     ) -> None:
         """With a `metre`, each line is a verse, and ends a word."""
         row = self._document = document.written
-        self._page, self._contractions, self._metre = page, contractions, metre
+        self._page, self._contractions, self._metre, self._searches = page, contractions, metre, searches
         places = sorted([*places, *_broken_names(row, places)], key=lambda place: place.first)
         letter, boundary, width = row.letter.copy(), row.boundary.copy(), np.ones(len(row.letter), np.int32)
         self._line = row.line_starts.searchsorted(row.start, "right")
@@ -246,8 +253,12 @@ class Row:
         near, far = (self._letters(start - reach, stop + reach, language) for reach in (MEASURED_REACH, SPELLING_REACH))
         around, lines = Surroundings(near, far, self._repeats), np.resize(self._line[entry], len(text))
         lines[len(entry) :] = lines[len(entry) - 1] + 1
+        corpus = None
+        if search := self._searches.get(language):
+            first, last = search.letters.entry.searchsorted(entry[[0, -1]]).tolist()
+            corpus = cache(partial(search.near, first - SEARCHED_REACH, last + 1 + SEARCHED_REACH))
         passage = Passage(
-            text, tuple(moved), conventions, around, self._scribes[language], self._page, lines, self._metre
+            text, tuple(moved), conventions, around, self._scribes[language], self._page, lines, self._metre, corpus
         )
         if self._metre in METRES:
             self._check_verses(passage)

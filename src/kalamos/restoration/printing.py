@@ -116,6 +116,10 @@ class Printer:
         cuts = {edge - len(self._left) for word in words for edge in (word.start, word.end)}
         return [SPACE if at in cuts else JOINED for at in range(len(fill.letters) + 1)]
 
+    def as_one_word(self, fill: Fill) -> str:
+        """With the surviving letters that it touches."""
+        return self._language.spell([*self._left.letter.tolist(), *fill.letters, *self._right.letter.tolist()])
+
     def words_ending_in(self, fill: Fill) -> list[str]:
         _, letters, _, words = self._words(fill, Opinion())
         return [letters[word.start : word.end] for word in words if word.end <= len(self._left) + len(fill.letters)]

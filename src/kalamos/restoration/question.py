@@ -15,14 +15,15 @@ from kalamos.restoration.holes import Hole, Place, find_places
 from kalamos.restoration.page import Edges, Page, letter_widths
 from kalamos.restoration.passages import Passage, Row
 from kalamos.restoration.report import Answer, answer
+from kalamos.retrieval.search import Search
+from kalamos.retrieval.store import Snapshot
 from kalamos.text import sacred
 from kalamos.text.document import Document, State, Trace
 from kalamos.text.errors import InputError
-from kalamos.text.metre import METRES
+from kalamos.text.metre import METRES, VERSE
 
 # Each thread needs about 60 MB, and each gap that is kept open about 40.
 MOST_THREADS, KEPT_OPEN = 6, 3
-VERSE = "verse"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Settings:
     line_length: float | None = None
     edges: Edges = "auto"
     folder: Path | None = None
+    corpus: Snapshot | None = None
 
     def __post_init__(self) -> None:
         if self.metre not in (None, VERSE, *METRES):
@@ -53,6 +55,7 @@ class Settings:
             "widths": dict(self.widths),
             "line_length": self.line_length,
             "edges": self.edges,
+            "corpus": self.corpus and self.corpus.revision,
         }
 
 
@@ -64,7 +67,9 @@ class Question:
         self.places = find_places(self.document, settings.hidden, settings.traces, self.page)
         for number in settings.traces:
             self.place(number)
-        self.row = Row(self.document, self.places, self.page, contractions, settings.metre)
+        corpus, languages = settings.corpus, {place.language for place in self.places}
+        searches = {language: Search(corpus, document, language) for language in languages} if corpus else {}
+        self.row = Row(self.document, self.places, self.page, contractions, settings.metre, searches)
         self._open: tuple[int, Passage] | None = None
         self._lock = Lock()
 
@@ -113,7 +118,7 @@ _recent_lock = Lock()
 
 def ask(document: Document, settings: Settings) -> Question:
     """The same question again, if it is one of the last few."""
-    key = (document.typed, document.form, document.script.tobytes(), repr(settings))
+    key = (document.typed, document.form, document.path, document.script.tobytes(), repr(settings))
     with _recent_lock:
         question = _recent.pop(key, None)
     question = question or Question(document, settings)

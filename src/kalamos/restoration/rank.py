@@ -127,6 +127,7 @@ def _ranked(typed: Sequence[_Typed], scored: Mapping[Fill, Reading]) -> tuple[Ra
             misfit=each.misfit or scored[each.fill].objection,
             attested=scored[each.fill].candidate.attested,
             line_length=scored[each.fill].candidate.line_length,
+            citations=scored[each.fill].candidate.citations,
         )
         for each, place in zip(order, ranks, strict=True)
     )

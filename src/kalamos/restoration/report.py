@@ -22,7 +22,7 @@ from kalamos.text.shortening import Ink
 CAREFULLY_PRINTED = 0.2
 # A fill of another length is shown if the language favours it by this factor, and it has at least this probability.
 FAR_LIKELIER, LEAST_MISCOUNTED = 10, 0.08
-UNFAMILIAR = 0.4
+UNFAMILIAR = 0.5
 
 
 @dataclass(frozen=True)
@@ -175,6 +175,7 @@ class _Report:
             line_length=round((rest or 0) + self._passage.page.width_of(fill, language), 1) if measurable else None,
             space_before=printed.space_before,
             space_after=printed.space_after,
+            citations=part.solution.citations(whole),
         )
 
     def _positions(self, fill: Fill) -> list[int]:

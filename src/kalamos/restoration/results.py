@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from kalamos.retrieval.results import Citation
 from kalamos.text.document import Extent, Gap, Supplement
 
 # A gap's verdict, by the probability of its best fill.
@@ -37,6 +38,8 @@ class Candidate:
     space_before: bool
     """Whether a word begins at the fill where the text shows no division."""
     space_after: bool
+    citations: tuple[Citation, ...] = ()
+    """Parallels in the corpus that speak for it."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,7 @@ class RankedReading:
     """Why it does not fit the hole."""
     attested: bool
     line_length: float | None
+    citations: tuple[Citation, ...] = ()
 
 
 @dataclass(frozen=True)

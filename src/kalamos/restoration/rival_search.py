@@ -24,6 +24,8 @@ BREAKS_A_STEP, LONGEST_STEM = 90, 12
 # How many of the commonest short forms are tried: where they would fill the whole hole, and elsewhere.
 WHOLE_HOLE_FORMS, OTHER_FORMS = 160, 14
 FINISHED = 220
+# All of these are tried for a scribe who may shorten this share of his words. One who seldom does gets fewer.
+OFTEN, LEAST_EFFORT = 0.05, 0.25
 # The n-grams are too sure of themselves, so what is known of abbreviation counts for more beside them.
 SHARE_WEIGHT = 1.3
 MASKS_IN_BEAM = 0.3
@@ -55,6 +57,7 @@ class RivalSearch:
         self._language, self._stated = scribe.language, set(scorer.lengths.tolist())
         self._abbreviates = scribe.abbreviates(table, scorer.recall.register.name)
         self._habit = float(np.log(scribe.rate / table.rate)) if table else 0.0
+        self._effort = 1.0 if scribe.own else float(np.clip(scribe.rate / OFTEN, LEAST_EFFORT, 1))
         self._sacred = scribe.contractions
         self._own = [*scribe.favourites(table), *self._sacred]
         self._alphabet = np.array(self._language.ids(self._language.alphabet))
@@ -79,14 +82,15 @@ class RivalSearch:
                 waiting[width + 1] += self._grown(beam, width, LAST_BEAM if width + 2 >= longest else 2 * BEAM)
                 for each in self._whole_forms(beam[:2], width) if shortens else []:
                     waiting[width + each.forms[-1][1].form.width].append(each)
-        finished = sorted(finished, key=lambda each: -each.score)[:FINISHED]
+        finished = sorted(finished, key=lambda each: -each.score)[: self._some(FINISHED // 2) + FINISHED // 2]
         return finished + list(self._from_the_right())
 
     def _grown(self, beam: Sequence[Rival], width: int, keep: int) -> Iterator[Rival]:
         scorer, letters = self._scorer, self._alphabet
         steps = scorer.recall.next_letters([scorer.left + each.letters for each in beam], letters, own=scorer.adapts)
         totals = (np.array([[each.score] for each in beam]) + steps + scorer.admitted_letters[width, letters]).ravel()
-        for at in np.argsort(-totals, kind="stable")[:keep].tolist():
+        best = np.argsort(-totals, kind="stable")[:keep]
+        for at in best[totals[best] > self._floor].tolist():
             parent, letter = beam[at // len(letters)], at % len(letters)
             grown = (*parent.letters, int(letters[letter]))
             yield Rival(totals[at], grown, parent.stem + self._language.alphabet[letter], parent.forms)
@@ -101,7 +105,7 @@ class RivalSearch:
                     uses = self._table.after(each.stem[-size:])
                     found += [(each.score + usage.outlook - doubt, each, size, usage) for usage in uses]
         found.sort(key=lambda each: -each[0])
-        return self._placed([each[1:] for each in found[:BREAKS_A_STEP]])
+        return self._placed([each[1:] for each in found[: self._some(BREAKS_A_STEP)]])
 
     def _whole_forms(self, beam: Sequence[Rival], width: int) -> list[Rival]:
         room = max(self._stated) - width
@@ -109,13 +113,16 @@ class RivalSearch:
         for size in sorted({1, 2, *(each - width for each in self._stated)}) if self._abbreviates else []:
             whole = not width and size in self._stated
             most = WHOLE_HOLE_FORMS // len(self._stated) if whole else OTHER_FORMS
-            uses += self._table.commonest(size, most) if 0 < size <= room else []
+            uses += self._table.commonest(size, self._some(most)) if 0 < size <= room else []
         if width:
             uses = [each for each in uses if each.outlook > -9]
         fitting = [each for each in {each.form: each for each in uses}.values() if self._suits_traces(each, width)]
         return self._placed(
             [(each, 0, usage) for each in beam if self._may_begin(len(each.letters)) for usage in fitting]
         )
+
+    def _some(self, most: int) -> int:
+        return round(self._effort * most)
 
     def _may_begin(self, at: int) -> bool:
         return at > 0 or -at in self._scorer.word_starts

@@ -7,6 +7,7 @@ which is made only if the n-grams give the rivals a chance.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,7 +101,7 @@ class Contest:
         if self._thorough:
             letters = [everything[at].letters for at in asked]
             onward = read_onward(letters, self._scorer.site, self._passage, trusted, self._model.network)
-            features[asked, RIVAL_COLUMN["onward"] : RIVAL_COLUMN["onward_after"] + 1] = 0 if onward is None else onward
+            features[asked, RIVAL_COLUMN["onward"] : RIVAL_COLUMN["onward_after"] + 1] = onward
         features[:, RIVAL_COLUMN["length_in_training"]] = [
             LENGTH_IN_TRAINING[min(len(each.letters), len(LENGTH_IN_TRAINING) - 1)] for each in everything
         ]
@@ -122,7 +123,7 @@ class Contest:
         found = {fill: forms for fill, forms in found.items() if not (fill.boundaries[-1] >= SPACE and scorer.runs_on)}
         if not found:
             return {}
-        fills, evidence = list(found), self._evidence(found)
+        fills, evidence = list(found), self._evidence(found, own=scorer.adapts)
         order = np.argsort(-rival_odds(evidence, self._weights["rivals screened"])[0], kind="stable")
         return {fills[at]: found[fills[at]] for at in (*order[:KEPT], *np.flatnonzero(self._sacred(evidence)))}
 
@@ -148,11 +149,11 @@ class Contest:
                 forms.append(max(uses, key=lambda usage: usage.outlook))
         return tuple(forms)
 
-    def _evidence(self, found: Mapping[Fill, tuple[Usage, ...]]) -> RivalEvidence:
+    def _evidence(self, found: Mapping[Fill, tuple[Usage, ...]], *, own: bool = True) -> RivalEvidence:
         scorer, scribe, table = self._scorer, self._passage.scribe, self._model.abbreviations
         fills = [*found, *self._anchors]
         letters = [each.letters for each in fills]
-        recalled = scorer.recall.features([scorer.left] * len(fills), letters, scorer.right, own=True)
+        recalled = scorer.recall.features([scorer.left] * len(fills), letters, scorer.right, own=own)
         habit = np.log(scribe.rate / table.rate) if table else 0.0
         features = np.zeros((len(fills), len(RIVAL_WEIGHTS)))
         columns = {
@@ -164,16 +165,18 @@ class Contest:
         }
         for name, values in columns.items():
             features[:, RIVAL_COLUMN[name]] = values
+        stated = set(scorer.lengths.tolist())
         for row, (fill, forms) in zip(features, found.items(), strict=False):
-            row[RIVAL_COLUMN["miscounted"]] = fill.width not in scorer.lengths
+            row[RIVAL_COLUMN["miscounted"]] = fill.width not in stated
             for usage in forms:
                 sacred = usage.form.pattern in scribe.sacred
                 row[RIVAL_COLUMN["share"]] += usage.share
                 row[RIVAL_COLUMN["sacred" if sacred else "abbreviated" if usage.form.written else "symbol"]] += 1
-                row[RIVAL_COLUMN["sacred_often"]] += sacred * np.log(0.5 + scribe.own[usage.form.pattern])
+                row[RIVAL_COLUMN["sacred_often"]] += sacred * log(2 + scribe.own[usage.form.pattern])
                 row[RIVAL_COLUMN["habit"]] += habit * (not sacred)
                 row[RIVAL_COLUMN["repeated"]] += not sacred and usage.form.pattern in scribe.own
-        prior = np.array([scorer.room_for(each) + np.log(MISREAD) * (not scorer.admits(each)) for each in fills])
+        rooms = {width: scorer.room_for(width) for width in {each.width for each in fills}}
+        prior = np.array([rooms[each.width] + log(MISREAD) * (not scorer.admits(each)) for each in fills])
         anchors = recalled[len(found) :]
         expected = scorer.recall.fit * (len(self._anchors[0].letters) + len(scorer.right))
         shortens = scribe.abbreviates(table, scorer.recall.register.name)

@@ -30,7 +30,7 @@ SPELLINGS = slice(COLUMN["nearby"], COLUMN["scribal_gain"] + 1)
 # The chance that a trace was misread. It weighs only on the editor's own readings.
 MISREAD = 0.02
 # From this strangeness up, the search itself follows the scribe's own spelling.
-ADAPTS = 0.15
+ADAPTS = 0.35
 LONGEST_BROKEN_WORD = 12
 
 # How often the network met a hole of each length in training.
@@ -87,10 +87,10 @@ class Scorer:
     def is_plain(self, fill: Fill) -> bool:
         return not (fill.ink or fill.cuts) and (not self.has_length or fill.width in self.lengths)
 
-    def room_for(self, fill: Fill) -> float:
-        """The log probability that the hole is as wide as a fill."""
-        nearest = int(np.clip(fill.width, self.lengths[0], self.lengths[-1]))
-        off = abs(fill.width - nearest)
+    def room_for(self, width: int) -> float:
+        """The log probability that the hole is so wide."""
+        nearest = int(np.clip(width, self.lengths[0], self.lengths[-1]))
+        off = abs(width - nearest)
         return float(self._prior[nearest] + (np.log(MISCOUNT * FURTHER_MISCOUNT ** (off - 1)) if off else 0))
 
     def recalled(self, lefts: Sequence[Letters], fills: Sequence[Letters], right: Letters = ()) -> Floats:

@@ -58,16 +58,20 @@ class Scribe:
                 found[form.pattern] = Usage(replace(form, sacred=not self._in_parentheses), log(share), log(share) - 3)
         return found
 
-    def _in_full(self, names: dict[str, str]) -> Counter[str]:
-        """How often each name occurs, contracted or not."""
+    @cached_property
+    def _vocabulary(self) -> Counter[bytes]:
         row = self._row
         spaced = np.insert(row.letter, np.flatnonzero(row.boundary[:-1] != JOINED), 0)
-        words = (
-            Counter(np.where(spaced < FIRST_LETTER, 0, spaced).astype(np.uint8).tobytes().split(b"\0")) if names else {}
-        )
+        return Counter(np.where(spaced < FIRST_LETTER, 0, spaced).astype(np.uint8).tobytes().split(b"\0"))
+
+    def times_written(self, word: str) -> int:
+        return self._vocabulary[bytes(self.language.ids(word))]
+
+    def _in_full(self, names: dict[str, str]) -> Counter[str]:
+        """How often each name occurs, contracted or not."""
         found = Counter[str]()
         for word, name in names.items():
-            found[name] += words.get(bytes(self.language.ids(word)), 0)
+            found[name] += self.times_written(word)
         return found
 
     @cached_property

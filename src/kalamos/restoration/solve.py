@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from kalamos.model.folder import Model
-from kalamos.model.network import Floats, Output, sum_logs
+from kalamos.model.network import Floats, Output, log_softmax, sum_logs
 from kalamos.model.recall import Recall
 from kalamos.model.tokens import CONTEXT, FILL_COUNTED, FILL_OPEN
 from kalamos.model.tree import Letters, Tree
 from kalamos.restoration.calibration import COLUMN, IMPOSSIBLE, Evidence, log_probabilities
 from kalamos.restoration.constraints import Constraints
+from kalamos.restoration.consult import citations, consult, rivals_among
 from kalamos.restoration.fills import Fill
 from kalamos.restoration.neighbours import Link, support
 from kalamos.restoration.onward import read_onward
@@ -21,6 +22,9 @@ from kalamos.restoration.printing import Opinion, Printer
 from kalamos.restoration.rivals import WORTH_READING, Contest, Rivals
 from kalamos.restoration.scoring import MISREAD, Scorer
 from kalamos.restoration.search import search
+from kalamos.restoration.testimony import Testimony, explanations, fitted_weights, testimony
+from kalamos.restoration.witnesses import Attested
+from kalamos.retrieval.results import Citation
 from kalamos.text.alphabet import FIRST_LETTER
 
 # The best few fills get a second look, if the first leaves any doubt.
@@ -40,6 +44,8 @@ class Solution:
     """From the constraints: for each plain fill, and lastly for all that were not found."""
     readings: list[Fill]
     """The editor's, each for the whole hole."""
+    attested: list[Attested]
+    """What the corpus has in the hole's place."""
     rivals: Rivals | None = None
 
     @property
@@ -66,6 +72,28 @@ class Solution:
     @cached_property
     def log_probabilities(self) -> Floats:
         """For each of `fills`."""
+        if self._explanations is None:
+            return self.unaided
+        return np.where(self.unaided > IMPOSSIBLE / 2, sum_logs(self._explanations, 0)[:-1], self.unaided)
+
+    @cached_property
+    def testimony(self) -> Testimony | None:
+        letters = [each.letters for each in self.fills]
+        return testimony(self.attested, letters, self.unaided, self.scorer) if self.attested else None
+
+    @cached_property
+    def _explanations(self) -> Floats | None:
+        return explanations(self.testimony, fitted_weights()) if self.testimony else None
+
+    def citations(self, fill: Fill) -> tuple[Citation, ...]:
+        if self._explanations is None:
+            return ()
+        shares = np.exp(log_softmax(self._explanations[:, self.fills.index(fill)]))
+        return citations(fill.letters, self.attested, shares[1:])
+
+    @cached_property
+    def unaided(self) -> Floats:
+        """The same, without the word of the parallels."""
         if not self.rivals:
             return self.plain_scores
         odds, unfound = self.rivals.odds
@@ -84,7 +112,9 @@ def solve(passage: Passage, model: Model, worth_reading: float = WORTH_READING) 
     lost = [at for site in sites for at in range(site.start, site.stop)]
     tokens = (*passage.text.tokens(model.language), CONTEXT, np.arange(len(passage.text)))
     context = passage.remember("context", lambda: model.network.run(tokens, asked=lost))
-    recall = passage.remember("recall", lambda: Recall(model, passage.text.letter, passage.surroundings))
+    recall = passage.remember(
+        "recall", lambda: Recall(model, passage.text.letter, passage.surroundings, verse=bool(passage.metre))
+    )
     solutions = [_first_look(site, passage, context, lost.index(site.start), recall, model) for site in sites]
     solutions = [solution for chain in _chains(solutions) for solution in _together(chain, recall)]
     trusted = trusted_fills(solutions)
@@ -104,6 +134,10 @@ def _first_look(site: Site, passage: Passage, context: Output, at: int, recall: 
     masks = sum_logs(context.joint[at : at + counted * (site.stop - site.start)], 1)
     scorer, constraints = Scorer(passage, site, tree, masks, recall), Constraints(passage, site, model)
     scores, given = passage.remember(("search", site.start), lambda: search(scorer, wide=constraints.scans))
+    attested: list[Attested] = []
+    if passage.corpus:
+        attested, proposed = passage.remember(("corpus", site.start), lambda: consult(passage, scorer, scores, given))
+        scores = scores | proposed
     readings = site.hole.readings_among(list(scores))
     new = [each.letters for each in readings if scorer.is_plain(each) and each.letters not in scores]
     scores = scores | dict(zip(new, scorer.network_scores(new), strict=True))
@@ -116,10 +150,10 @@ def _first_look(site: Site, passage: Passage, context: Output, at: int, recall: 
         evidence.features[:, COLUMN["unattested"]] = _unattested(fills, readings, site, passage, model)
     # The fills that were not found are taken to fare as the found ones do.
     unfound = np.log((np.exp(factors).sum() + 0.5) / (len(factors) + 0.5))
-    factors += constraints.spelled_out(fills, log_probabilities(evidence, scorer.weights)[0] + factors)
-    return Solution(
-        scorer, constraints, plain, evidence, np.append(_lenient(factors, fills, readings), unfound), readings
-    )
+    first = log_probabilities(evidence, scorer.weights)[0] + factors
+    factors += constraints.spelled_out(fills, first) + (constraints.own_words(fills, first) if scorer.adapts else 0)
+    factors = np.append(_lenient(factors, fills, readings), unfound)
+    return Solution(scorer, constraints, plain, evidence, factors, readings, attested)
 
 
 def _lenient(factors: Floats, fills: list[Fill], readings: list[Fill]) -> Floats:
@@ -184,10 +218,10 @@ def _second_look(solution: Solution, passage: Passage, trusted: Fills, model: Mo
     shortlisted = np.array([Fill(each) in solution.readings for each in solution.plain])
     shortlisted[best] = True
     fills = [solution.plain[at] for at in np.flatnonzero(shortlisted)]
-    if len(fills) < 2 or (read := read_onward(fills, site, passage, trusted, model.network)) is None:
+    if len(fills) < 2 or not len(passage.around(site.start, site.stop, trusted)[1].whole_start()):
         return solution
     onward = np.zeros((len(scores), 2))
-    onward[shortlisted] = read
+    onward[shortlisted] = read_onward(fills, site, passage, trusted, model.network)
     return replace(solution, evidence=replace(solution.evidence, shortlisted=shortlisted, onward=onward))
 
 
@@ -197,4 +231,5 @@ def _with_rivals(solution: Solution, passage: Passage, trusted: Fills, model: Mo
         return solution
     contest = Contest(scorer, solution.plain, solution.unconstrained[:-1], passage, model)
     readings = [each for each in solution.readings if not scorer.is_plain(each)]
-    return replace(solution, rivals=contest.hold(readings, trusted, worth_reading))
+    proposed = [each for each in rivals_among(solution.attested, scorer, passage, model) if each not in readings]
+    return replace(solution, rivals=contest.hold([*readings, *proposed], trusted, worth_reading))

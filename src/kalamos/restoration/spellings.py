@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from kalamos.model.network import Floats, log_softmax
 from kalamos.model.tree import Letters
 from kalamos.model.wording import Spelling
-from kalamos.text.alphabet import LETTER_IDS, Language
+from kalamos.text.alphabet import GREEK, LETTER_IDS, Language
 
 # Letters that dialects and scribes exchange.
 ALIKE = {"cop": "ⲁⲉⲏⲓⲟⲩⲱ ⲣⲗ ϣϩϧⳉⲭ ϭⲕϫⲅ ⲧⲇⲑ ⲃϥⲫⲡ ⲥⲍ ⲙⲛ", "grc": "αεηιουω ρλ τδθ κγχ πβφ σζ μν"}
 FAVOURITES = 4
 # What it costs, in nats, to exchange a letter, and the most that a fill can gain so.
 EXCHANGE, MOST_GAIN = 2.5, 12.0
-WINDOW = 4
+WINDOW, ENDING = 4, 3
 
 
 @cache
@@ -25,6 +25,14 @@ def alike(language: Language) -> NDArray[np.bool_]:
     for group in map(language.ids, ALIKE[language.code].split()):
         table[np.ix_(group, group)] = True
     return table
+
+
+def respells(word: str, other: str, language: Language) -> bool:
+    """In Greek, another ending is another form."""
+    if len(word) != len(other) or (language is GREEK and word[-ENDING:] != other[-ENDING:]):
+        return False
+    ours, theirs = np.array([language.ids(word), language.ids(other)])
+    return bool(alike(language)[ours, theirs].all() and 2 * np.count_nonzero(ours != theirs) <= len(word))
 
 
 def as_spellings(

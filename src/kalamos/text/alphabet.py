@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntFlag
+from functools import cached_property
 
 from kalamos.text.errors import InputError
 
@@ -50,7 +51,11 @@ class Language:
     """Marks of which nearly every whole word has one, in a text that prints marks."""
 
     def ids(self, letters: str) -> tuple[int, ...]:
-        return tuple(self.alphabet.index(letter) + FIRST_LETTER for letter in letters)
+        return tuple(map(self._ids.__getitem__, letters))
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {letter: at for at, letter in enumerate(self.alphabet, FIRST_LETTER)}
 
     def spell(self, ids: Iterable[int]) -> str:
         return "".join(self.alphabet[i - FIRST_LETTER] if i >= FIRST_LETTER else "?" for i in ids)

@@ -114,10 +114,11 @@ class Line:
     folio: str = ""
     """As it is cited, such as fol. 12r, p. 63 or fr. 2."""
     column: str = ""
+    unit: str = "line"
 
     @property
     def citation(self) -> str:
-        return ", ".join(filter(None, (self.folio, self.column, f"line {self.label}")))
+        return ", ".join(filter(None, (self.folio, self.column, f"{self.unit} {self.label}")))
 
 
 @dataclass(frozen=True)
@@ -164,6 +165,8 @@ class Document:
     lines: tuple[Line, ...]
     origin: Origin | None = None
     credits: tuple[Credit, ...] = ()
+    path: str = ""
+    """The file that it was read from, if any, by which the corpus knows it."""
 
     @property
     def form(self) -> str:

@@ -10,6 +10,8 @@ from math import inf
 
 from kalamos.text.alphabet import ACCENTS, BREATHINGS, JOINED, SPACE, UNKNOWN, Mark
 
+# In place of a metre: lines are verses, and are not scanned.
+VERSE = "verse"
 LOST, ANY_LOSS = "?", "*"
 VOWELS = "αεηιουω"
 _DIPHTHONGS = {"αι", "ει", "οι", "υι", "αυ", "ευ", "ου", "ηυ", "ωυ", "ηι", "ωι"}

@@ -21,11 +21,11 @@ def dev_cases(data: Path, language: Language, count: int) -> list[Case]:
         cases += restoration_cases(data, language, "dev", Style("unspaced"), context=False)[: count // 5]
     for recipe in RECIPES[language.code].values():
         texts = held_out(data, language, "dev", recipe.kinds)
-        cases += _made_up(texts, count, MIXED)
+        cases += made_up(texts, count, MIXED)
         cases += kinds.miscounted(texts, count // 4, seed=4)
         # Coptic has dialects enough, and the Greek papyri have every spelling already.
         share = 0.7 if recipe.kinds[0] == "sahidic" else 0.2
-        cases += _made_up(kinds.respelled_texts(data, "dev", language, recipe.kinds), int(share * count), {"exact": 1})
+        cases += made_up(kinds.respelled_texts(data, "dev", language, recipe.kinds), int(share * count), {"exact": 1})
         if "papyrus" in recipe.kinds:
             cases += kinds.words(texts, lambda *word: True, count // 4, seed=4)
             cases += kinds.abbreviations(data, "dev", count // 4)
@@ -34,7 +34,7 @@ def dev_cases(data: Path, language: Language, count: int) -> list[Case]:
     ):
         cases += kinds.words(list(lined), lambda text, first, last: bool(lined[text][first]), count // 2, seed=4)
         cases += kinds.words(list(lined), lambda text, first, last: last - first in (2, 3), count // 4, seed=5)
-        cases += _made_up(list(lined), count // 6, {"exact": 1})
+        cases += made_up(list(lined), count // 6, {"exact": 1})
     return cases
 
 
@@ -43,7 +43,7 @@ def _touches_name(text: Text, first: int, last: int) -> bool:
     return text.language is GREEK and bool(stroked(text.document)[[first - 1, min(last, len(text) - 1)]].any())
 
 
-def _made_up(texts: Sequence[Text], count: int, shares: dict[str, float]) -> Iterator[Case]:
+def made_up(texts: Sequence[Text], count: int, shares: dict[str, float]) -> Iterator[Case]:
     """In much or little text, spaced or not, alone or among others, counted or not."""
     random, total = np.random.default_rng(2), sum(shares.values())
     for text, loss in islice(kinds.written_losses(texts, seed=3), round(count * total)):

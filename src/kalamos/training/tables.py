@@ -1,5 +1,6 @@
 """Counts a model folder's tables from the training text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,7 +8,9 @@ import numpy as np
 
 from kalamos.evaluation.corpus import documents, kind_of, records
 from kalamos.model.fingerprints import DENSE, SPARSE, sample
-from kalamos.text.alphabet import COPTIC, PAD, Language
+from kalamos.text.alphabet import COPTIC, GREEK, PAD, Language
+from kalamos.text.document import Column
+from kalamos.text.metre import VERSE
 from kalamos.training.count_habits import AbbreviationCounts, write_fingerprints, write_names
 from kalamos.training.count_ngrams import count_ngrams
 from kalamos.training.count_words import WordCounts, annotated_groups, split_groups
@@ -35,6 +38,11 @@ RECIPES = {
         "literature": Recipe(("literature",), 22, 14, backward_step=4),
     },
 }
+POETS = (
+    *("Homerus", "Hymni Homerici", "Batrachomyomachia", "Hesiodus", "Theognis", "Aratus", "Callimachus", "Theocritus"),
+    *("Apollonius Rhodius", "Moschus", "Bion", "Nicander", "Oppianus", "Manetho", "Quintus", "Triphiodorus", "Nonnus"),
+    *("Anthologia Graeca", "Aeschylus", "Sophocles", "Euripides", "Aristophanes", "Menander", "Lycophron"),
+)
 
 
 def count_tables(data: Path, language: Language, folder: Path) -> None:
@@ -46,20 +54,28 @@ def count_tables(data: Path, language: Language, folder: Path) -> None:
             for document in documents(record, language) if kind_of(record) in recipe.kinds else []:
                 words.add(document)
                 rows.append(np.append(document.written.letter, np.uint8(PAD)))
-        count_ngrams(
-            np.concatenate(rows),
-            folder / f"{register}-forward.npy",
-            least_gain=recipe.forward_gain,
-            least_count=recipe.least_count,
-        )
-        backward = np.concatenate(rows[:: recipe.backward_step])[::-1]
-        count_ngrams(backward, folder / f"{register}-backward.npy", least_gain=recipe.backward_gain)
+        _count_register(rows, recipe, folder / register)
     if language is COPTIC:
         groups = annotated_groups(data / "coptic/annotated.tar.xz", language)
         words.write(folder / "words.npz", least=1, splits=split_groups(groups))
     else:
         words.write(folder / "words.npz", least=2)
+        count_verse(data, folder)
     count_habits(data, language, folder)
+
+
+def _count_register(rows: Sequence[Column], recipe: Recipe, stem: Path) -> None:
+    forward, backward = np.concatenate(rows), np.concatenate(rows[:: recipe.backward_step])[::-1]
+    count_ngrams(forward, Path(f"{stem}-forward.npy"), least_gain=recipe.forward_gain, least_count=recipe.least_count)
+    count_ngrams(backward, Path(f"{stem}-backward.npy"), least_gain=recipe.backward_gain)
+
+
+def count_verse(data: Path, folder: Path) -> None:
+    """Among all literature, the poets' words and formulae are too rare to survive the pruning."""
+    poems = (each for each in records(data, GREEK, "text/train-core") if str(each.get("author")).startswith(POETS))
+    rows = [np.append(each.written.letter, np.uint8(PAD)) for poem in poems for each in documents(poem, GREEK)]
+    if rows:
+        _count_register(rows, Recipe((), 2.5, 6, least_count=1), folder / VERSE)
 
 
 def count_habits(data: Path, language: Language, folder: Path) -> None:

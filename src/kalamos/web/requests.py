@@ -10,12 +10,11 @@ from kalamos.emendation.judge import USUAL_RATE
 from kalamos.emendation.results import TIERS
 from kalamos.formats import annotated, cost_choice, editions
 from kalamos.restoration.page import Edges
-from kalamos.restoration.question import VERSE
 from kalamos.restoration.results import LIKELY
 from kalamos.text.analysis import Layer
 from kalamos.text.document import Trace
 from kalamos.text.errors import InputError
-from kalamos.text.metre import METRES
+from kalamos.text.metre import METRES, VERSE
 from kalamos.web.guard import LARGEST_REQUEST
 
 MOST_READINGS = 50

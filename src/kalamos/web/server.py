@@ -11,11 +11,12 @@ from pathlib import Path
 
 import uvicorn
 
+from kalamos.home import home
 from kalamos.model.folder import REMEDY
 from kalamos.text.errors import InputError, ModelError
 from kalamos.web.app import create_app
 from kalamos.web.guard import LARGEST_REQUEST, Access
-from kalamos.web.page.store import Store, home
+from kalamos.web.page.store import Store
 
 USUAL_PORT = 8642
 

@@ -7,12 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from scipy.stats import binomtest, mannwhitneyu
 
 from kalamos import api
+from kalamos.corpus import Corpus
 from kalamos.emendation.results import TIERS, Flag
 from kalamos.evaluation.emendation import cases, running
 from kalamos.evaluation.emendation.cases import Case
@@ -22,7 +24,7 @@ from kalamos.formats.cost_choice import shipped_costs
 from kalamos.model.folder import load_model
 from kalamos.text.alphabet import COPTIC, GREEK, Language
 
-SETS = ("sblgnt", "uniform", "scribal", *cases.KINDS, "running", "clean", "beyond", "coptic")
+SETS = ("sblgnt", "uniform", "scribal", *cases.KINDS, "running", "collated", "clean", "beyond", "coptic")
 TOPS = (1, 5, 10)
 # The paper's size for its made-up errors; and the words of a sound text for each case that is asked for.
 MADE_UP, WORDS_A_CASE = 200, 40
@@ -80,6 +82,7 @@ class Evaluation:
         return {
             "sblgnt": self._sblgnt,
             "running": self._running,
+            "collated": self._collated,
             "clean": self._clean,
             "beyond": self._beyond,
             "coptic": self._coptic,
@@ -143,19 +146,30 @@ class Evaluation:
         yield from _share(name, KALAMOS, "flagged errors with the editor's reading first", corrected)
 
     def _running(self) -> Iterator[Line]:
+        return self._in_running_text("running", False)
+
+    def _collated(self) -> Iterator[Line]:
+        """The same blocks, with another copy of each in the corpus. That has errors of its own, and may share some."""
+        with TemporaryDirectory() as folder:
+            corpus = Corpus(Path(folder, "copies.sqlite"))
+            for number, block in enumerate(running.works_with_errors(self.data, self.split, seed=1)):
+                corpus.add_text(str(number), block.text)
+            yield from self._in_running_text("collated", corpus)
+
+    def _in_running_text(self, name: str, corpus: Corpus | bool) -> Iterator[Line]:
         top, tiers = list[bool](), defaultdict[str, list[bool]](list)
         for block in islice(running.works_with_errors(self.data, self.split), max(1, self.count // 50)):
-            flags = api.emend(block.text, threshold=0.005, top=1, model=self.model).flags
+            flags = api.emend(block.text, threshold=0.005, top=1, corpus=corpus, model=self.model).flags
             right = [_hits(flag, block) for flag in flags]
             top += (right + [False] * running.ERRORS_IN_A_BLOCK)[: running.ERRORS_IN_A_BLOCK]
             for flag, hit in zip(flags, right, strict=True):
                 tiers[flag.tier] += [hit] * (flag.probability >= TIERS["faint"])
-        yield from _share("running", KALAMOS, "the top 20 flags in 4,000 words that are errors", top)
+        yield from _share(name, KALAMOS, "the top 20 flags in 4,000 words that are errors", top)
         for tier in TIERS:
-            yield from _share("running", KALAMOS, f"{tier} flags that are errors", tiers[tier])
+            yield from _share(name, KALAMOS, f"{tier} flags that are errors", tiers[tier])
 
     def _false_alarms(self, name: str, texts: Sequence[str]) -> Iterator[Line]:
-        results = [api.emend(text, top=1, model=self.model) for text in texts]
+        results = [api.emend(text, top=1, corpus=False, model=self.model) for text in texts]
         words, flags = sum(each.words for each in results), [flag for each in results for flag in each.flags]
         counts = {f"words flagged as {tier}": sum(flag.tier == tier for flag in flags) for tier in TIERS}
         for measure, count in (counts | {"words rescored": sum(each.rescored for each in results)}).items():
@@ -167,7 +181,7 @@ class Evaluation:
     def _beyond(self) -> Iterator[Line]:
         found = defaultdict[str, list[bool]](list)
         for name, damaged, operation in running.beyond_one_word(self._literature(), max(1, self.count // 12)):
-            flags = api.emend(damaged.text, top=1, model=self.model).flags
+            flags = api.emend(damaged.text, top=1, corpus=False, model=self.model).flags
             found[name].append(
                 any(_hits(flag, damaged) and flag.suggestions[0].operation == operation for flag in flags)
             )

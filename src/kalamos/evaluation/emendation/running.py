@@ -33,9 +33,9 @@ def _damaged(text: str, changes: list[tuple[int, int, str]]) -> Damaged:
     return Damaged("".join(parts) + text[done:], errors)
 
 
-def works_with_errors(data: Path, split: str) -> Iterator[Damaged]:
+def works_with_errors(data: Path, split: str, seed: int = 0) -> Iterator[Damaged]:
     """The works of the minuscule errors in blocks, each with as many of its own errors put back as make one in 200."""
-    errors, chance = error_records(data, "minuscule", split), random.Random(0)
+    errors, chance = error_records(data, "minuscule", split), random.Random(seed)
     works = [
         row["text"]
         for row in records(data, GREEK, "text/reserved")

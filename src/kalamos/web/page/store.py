@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import secrets
 import sqlite3
 import time
@@ -11,7 +10,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
 from fastapi import HTTPException
 
 from kalamos.formats import files
@@ -32,10 +30,6 @@ class Listed:
     id: str
     name: str
     changed: float
-
-
-def home() -> Path:
-    return Path(os.environ.get("KALAMOS_HOME") or platformdirs.user_data_path("kalamos", appauthor=False))
 
 
 def text_id(content: bytes) -> str:
