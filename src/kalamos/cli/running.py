@@ -192,6 +192,8 @@ class Request:
 
     @contextmanager
     def _run(self, task: Task, given: Sequence[inputs.Input], *, bar: bool) -> Iterator[Run]:
+        for need in task.needs:
+            need.files()  # a model that is missing is said once, and not for each file
         with self._workers(task, len(given)) as workers, common.progress_bar("Files", shown=bar) as progress:
             progress(0, len(given))
             yield (run := Run(given, workers, common.tell, progress))
