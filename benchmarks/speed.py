@@ -1,6 +1,6 @@
 """Times each task through the library, the command line and HTTP, from a line to a book.
 
-Needs Linux and the test extra.
+Needs Linux and the test extra. Only parallels has a corpus, which is the Greek test texts.
 
 Columns:
   s, CPU-s   wall and CPU time for one text. The library and the server are warm, and a command starts cold.
@@ -28,7 +28,9 @@ from pathlib import Path
 from products import rate
 from server import post, server
 from timing import KALAMOS, run
-from workloads import SIZES, WORKLOADS, text_for
+from workloads import SIZES, WORKLOADS, corpus_texts, text_for
+
+import kalamos
 
 HERE = Path(__file__).parent
 # Short texts differ much from each other, so the mean of several is taken.
@@ -161,14 +163,17 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        os.environ["KALAMOS_HOME"] = str(scratch / "empty")
         start_up()
         heading = f"{'':19} {'words':>7} {'s':>8} {'CPU-s':>8} {'words/CPU-s':>11} {'MB':>5} {'x10':>5}"
         print(f"\n{heading} {'model':>6} {'tokens':>7} {'limit':>8}")
         for task in options.tasks:
+            os.environ["KALAMOS_HOME"] = str(scratch / task)
+            if task == "parallels":
+                kalamos.Corpus().add(*written(scratch / "corpus", corpus_texts(options.data)))
             for interface in options.interfaces:
                 for row in rows(options.data, task, interface, options.sizes, scratch):
                     print(row, flush=True)
+        os.environ["KALAMOS_HOME"] = str(scratch / "empty")
         if options.workers:
             workers(options.data, scratch)
         peers(options.data, options.tasks, options.peers, options.coptic_nlp)

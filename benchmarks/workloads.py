@@ -45,6 +45,11 @@ def _words(data: Path, language: Language) -> list[str]:
     return [word for passage in passages for word in passage]
 
 
+def corpus_texts(data: Path) -> list[str]:
+    """Every Greek test document, so that each passage has a parallel to be aligned with."""
+    return [row["text"] for row in records(data, GREEK, "text/test")]
+
+
 def text_for(data: Path, task: str, size: int, number: int = 0) -> str:
     """Each `number` gives another text. The test sets have 130,000 Greek and 22,000 Sahidic words, and then repeat."""
     count = round(size / WORDS_A_GROUP) if task == "annotate" else size

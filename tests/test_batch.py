@@ -14,10 +14,12 @@ import pytest
 from test_cli import COMMAND, run
 from texts import ISAIAH, JOHN_DAMAGED, ROOT, SAHIDIC
 
+import kalamos
 from kalamos.batch import inputs, ledger
 from kalamos.batch.needs import ModelFolder, Need
 from kalamos.batch.task import Failure, Result, Source, Task
 from kalamos.batch.workers import DIED, Workers, outcomes
+from kalamos.cli import running
 from kalamos.model.folder import SHIPPED
 from kalamos.text.errors import InputError
 
@@ -129,6 +131,25 @@ def test_finished_means_the_same_bytes_options_version_and_files(tmp_path, monke
     assert len({*keys, key()}) == 6
 
 
+def test_the_corpus_is_chosen_by_option_and_a_change_in_it_makes_work_unfinished(tmp_path):
+    write(tmp_path, {"in/a.txt": SAHIDIC, "copy.txt": f"{SAHIDIC} ⲁⲩⲱ", "other.txt": COPTIC})
+    corpus = kalamos.Corpus(tmp_path / "own.sqlite")
+    corpus.add(tmp_path / "in", tmp_path / "copy.txt")
+    # It is still known by its file.
+    write(tmp_path, {"in/a.txt": f"ⲁⲩⲱ {SAHIDIC}"})
+    command = ["parallels", "in", "--corpus", "own.sqlite", "--format", "json", "-o", "out"]
+    assert "1 written" in run(*command, cwd=tmp_path)[2]
+    assert {each["source"]["name"] for each in json.loads(tree(tmp_path / "out")["a.json"])["parallels"]} == {"copy"}
+    assert "1 already finished" in run(*command, cwd=tmp_path)[2]
+    corpus.add(tmp_path / "other.txt")
+    assert "1 written" in run(*command, cwd=tmp_path)[2]
+
+    assert running.corpus_for(corpus.path).stamp() == corpus.revision
+    assert running.corpus_for(None) is running.corpus_for(None, without=True) is False
+    with pytest.raises(InputError, match="not both"):
+        running.corpus_for(corpus.path, without=True)
+
+
 def test_a_record_that_was_cut_off_spoils_no_other_and_a_later_format_is_refused(tmp_path):
     task, record = Task(print, "json", {}), tmp_path / ledger.NAME
     first, second = (path.relative_to(tmp_path) for path in (tmp_path / "a", tmp_path / "b"))
@@ -218,7 +239,7 @@ def cluster(tmp_path):
             each.wait()
 
 
-def test_a_cluster_that_loses_a_worker_gives_what_one_process_does(tmp_path, cluster):
+def test_a_cluster_that_loses_a_worker_gives_what_one_process_does(tmp_path, cluster, monkeypatch):
     address, client, (scheduler, first, _) = cluster
     home, text = tmp_path / "editor", (ROOT / "examples/john-1.txt").read_text(encoding="utf-8")
     write(home / "in", {f"{number}.txt": text[: 60 + 9 * number].replace("ⲁ", "ⲟ", 1) for number in range(8)})
@@ -228,6 +249,10 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_does(tmp_path, clu
     settings = home / "own/model.json"
     settings.write_text(settings.read_text().replace("coptic-1", "our-own"))
     emend = ["emend", "in", "--model", "own", "--costs", "learned", "--costs", "own.csv", "--format", "csv"]
+    # The workers have no corpus under their own KALAMOS_HOME.
+    write(home, {"copy.txt": text})
+    monkeypatch.setenv("KALAMOS_HOME", str(home))
+    kalamos.Corpus().add(home / "copy.txt")
 
     process = subprocess.Popen([COMMAND, *emend, "-o", "far", "--scheduler", address], cwd=home, stderr=subprocess.PIPE)
     [worker] = (key for key, each in client.scheduler_info()["workers"].items() if each["name"] == "first")
@@ -239,6 +264,7 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_does(tmp_path, clu
     assert tree(home / "far") == tree(home / "near")
     rows = list(csv.DictReader(io.StringIO(tree(home / "far")["7.csv"].decode())))
     assert (rows[0]["model"], rows[0]["costs"]) == ("our-own", "coptic + own.csv")
+    assert any("copy" in str(row.values()) for row in rows)
     assert not list((tmp_path / "second").rglob("*.onnx"))
 
     process = subprocess.Popen([COMMAND, *emend[:2], "--scheduler", address], cwd=home, stderr=subprocess.PIPE)

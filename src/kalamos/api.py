@@ -9,7 +9,7 @@ from kalamos.annotation import annotate as annotating
 from kalamos.annotation import supplied, unspaced
 from kalamos.annotation.model import load_annotator
 from kalamos.annotation.results import Annotation
-from kalamos.corpus import Corpus, PathName, chosen_corpus, key_of
+from kalamos.corpus import NO_TEXTS, Corpus, PathName, chosen_corpus, key_of
 from kalamos.division import divide as dividing
 from kalamos.division.results import Division
 from kalamos.emendation import emend as emending
@@ -152,7 +152,7 @@ def parallels(
         raise InputError("No text can be of those years. Give the earlier as after, and those BCE as negative.")
     document, folder = parse(text, language=language), None if model is None else Path(model)
     if not (snapshot := chosen_corpus(corpus)):
-        raise InputError("The corpus has no texts. Add some first, as with: kalamos corpus add FOLDER")
+        raise InputError(NO_TEXTS)
     return find.parallels(document, snapshot, top, Filter(after, before, place.strip()), folder, progress)
 
 

@@ -15,6 +15,7 @@ from kalamos.text.alphabet import language_of
 from kalamos.text.errors import InputError
 
 PathName = str | PathLike[str]
+NO_TEXTS = "The corpus has no texts. Add some first, as with: kalamos corpus add FOLDER"
 
 
 def key_of(path: PathName) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kalamos.batch.task import Source
+from kalamos.corpus import key_of
 from kalamos.formats import files
 from kalamos.text.errors import InputError
 
@@ -23,7 +24,8 @@ class Input:
         return None if self.path == STANDARD_INPUT else files.shown(self.path)
 
     def read(self) -> Source:
-        return Source(self.name, files.read_bytes(self.path if self.name else None), self.title)
+        path = self.path if self.name else None
+        return Source(self.name, files.read_bytes(path), self.title, key_of(path) if path else "")
 
 
 def found(paths: Sequence[Path], suffixes: Collection[str], output: Path | None) -> list[Path]:

@@ -4,7 +4,9 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from kalamos.corpus import Corpus
 from kalamos.model.folder import MODEL_FILES, REMEDY, SHIPPED
+from kalamos.retrieval.store import Store
 from kalamos.text.errors import ModelError
 
 _SETTINGS = ("model.json", "annotator.json")
@@ -50,6 +52,16 @@ class ModelFolder(Need):
             raise ModelError(f"There is no model in {self.path}. {REMEDY}")
         paths = (path for folder in folders for path in folder.iterdir() if path.suffix in MODEL_FILES)
         return {f"{self.name}/{path.relative_to(self.path).as_posix()}": path for path in paths}
+
+
+class CorpusFile(Need):
+    def contents(self) -> dict[str, bytes]:
+        """The file alone would lack what is still in its log."""
+        with Store(self.path).connected() as connection:
+            return {self.name: connection.serialize()}
+
+    def stamp(self) -> str:
+        return str(Corpus(self.path).revision)
 
 
 SHIPPED_MODELS = ModelFolder(SHIPPED)

@@ -18,6 +18,8 @@ class Source:
     data: bytes = field(repr=False)
     title: str = "text"
     """For a format that names its document."""
+    path: str = ""
+    """By which a corpus knows the file, since a text is not its own parallel."""
 
     @property
     def content(self) -> str | bytes:

@@ -31,6 +31,10 @@ FromOption = Annotated[
     InputFormat | None, typer.Option("--from", help="The format of the input, if it is not recognised.")
 ]
 ModelOption = Annotated[Path | None, typer.Option(metavar="DIR", help="A model folder of your own.")]
+CorpusOption = Annotated[
+    Path | None, typer.Option("--corpus", metavar="FILE", help="Another corpus than your usual one.")
+]
+NoCorpusOption = Annotated[bool, typer.Option("--no-corpus", help="Use no parallels from your corpus.")]
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
 DataArgument = Annotated[Path, typer.Argument(help="The data folder, with coptic/ and greek/ in it.")]
 

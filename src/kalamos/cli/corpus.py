@@ -13,10 +13,6 @@ from kalamos.formats import records
 
 app = typer.Typer(no_args_is_help=True, help="Keep your own texts, for parallels to be found in.")
 
-FileOption = Annotated[
-    Path | None, typer.Option("--corpus", metavar="FILE", help="Another corpus than your usual one.")
-]
-
 
 class Format(StrEnum):
     TABLE = "table"
@@ -27,7 +23,7 @@ class Format(StrEnum):
 def add(
     paths: Annotated[list[Path], typer.Argument(metavar="FILE|FOLDER...", help="In any format that Kalamos reads.")],
     language: common.LanguageOption = None,
-    file: FileOption = None,
+    file: common.CorpusOption = None,
 ) -> None:
     """Add texts. A file that has changed since it was added replaces its old text."""
     corpus = Corpus(file)
@@ -49,7 +45,9 @@ def add(
 
 
 @app.command("list")
-def list_texts(form: Annotated[Format, typer.Option("--format")] = Format.TABLE, file: FileOption = None) -> None:
+def list_texts(
+    form: Annotated[Format, typer.Option("--format")] = Format.TABLE, file: common.CorpusOption = None
+) -> None:
     """Give each text's name, letters, date, place and file, parted by tabs."""
     from kalamos.cli.tables import plain
 
@@ -69,7 +67,7 @@ def list_texts(form: Annotated[Format, typer.Option("--format")] = Format.TABLE,
 @app.command()
 def remove(
     names: Annotated[list[str], typer.Argument(metavar="NAME|FILE|FOLDER...", help="As the list gives them.")],
-    file: FileOption = None,
+    file: common.CorpusOption = None,
 ) -> None:
     """Take texts out of the corpus. Their own files are not touched."""
     common.tell(f"Texts removed: {len(Corpus(file).remove(*names)):,}.")

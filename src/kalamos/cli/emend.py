@@ -48,6 +48,8 @@ def emend(
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    corpus: common.CorpusOption = None,
+    no_corpus: common.NoCorpusOption = False,
     jobs: running.JobsOption = None,
     scheduler: running.SchedulerOption = None,
     device: running.DeviceOption = running.Device.CPU,
@@ -69,6 +71,7 @@ def emend(
         error_rate=error_rate,
         every_word=every_word,
         model=model,
+        corpus=running.corpus_for(corpus, no_corpus),
     )
 
 

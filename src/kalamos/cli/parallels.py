@@ -9,9 +9,11 @@ import typer
 from kalamos import api
 from kalamos.batch.task import Result, Source
 from kalamos.cli import common, running
+from kalamos.corpus import NO_TEXTS
 from kalamos.formats import records
 from kalamos.model.threads import Progress
 from kalamos.retrieval.results import Pair, Parallels
+from kalamos.text.errors import InputError
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -37,11 +39,14 @@ def parallels(
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    corpus: common.CorpusOption = None,
     jobs: running.JobsOption = None,
     scheduler: running.SchedulerOption = None,
 ) -> None:
     """Find passages like this one in your corpus."""
     request = running.Request(paths, text, output, jobs, scheduler)
+    if not (chosen := running.corpus_for(corpus)):
+        raise InputError(NO_TEXTS)
     request.run(
         parallels_one,
         form or {".json": Format.JSON, ".csv": Format.CSV}.get(request.suffix, Format.TABLE),
@@ -51,6 +56,7 @@ def parallels(
         before=before,
         place=place,
         model=model,
+        corpus=chosen,
     )
 
 

@@ -1,6 +1,7 @@
 """`kalamos publish`."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -39,6 +40,8 @@ def publish(
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    corpus: common.CorpusOption = None,
+    no_corpus: common.NoCorpusOption = False,
     jobs: running.JobsOption = None,
     scheduler: running.SchedulerOption = None,
     device: running.DeviceOption = running.Device.CPU,
@@ -57,6 +60,7 @@ def publish(
         editor=editor,
         verse=bool(metre),
         model=model,
+        corpus=restore and running.corpus_for(corpus, no_corpus),
     )
 
 
@@ -67,10 +71,15 @@ def publish_one(
     reading: common.Reading,
     parts: list[str],
     restoring: dict[str, Any] | None,
+    corpus: Path | bool,
     **options: Any,
 ) -> Result:
     document = view.parse(source, reading)
-    fills = api.restore(document, top=1, model=options["model"], progress=progress, **restoring) if restoring else None
+    fills = (
+        api.restore(document, top=1, model=options["model"], corpus=corpus, progress=progress, **restoring)
+        if restoring
+        else None
+    )
     result = api.publish(document, fills, **options)
     if view.form == Format.JSON:
         return Result(records.as_json([(source.name, result)]))

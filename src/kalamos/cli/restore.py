@@ -63,6 +63,8 @@ def restore(
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    corpus: common.CorpusOption = None,
+    no_corpus: common.NoCorpusOption = False,
     jobs: running.JobsOption = None,
     scheduler: running.SchedulerOption = None,
     device: running.DeviceOption = running.Device.CPU,
@@ -83,6 +85,7 @@ def restore(
         traces=_traces(trace),
         gaps=gap,
         model=model,
+        corpus=running.corpus_for(corpus, no_corpus),
         **page.options(metre, width, line_length, edges),
     )
 
@@ -130,6 +133,8 @@ def rank(
     language: common.LanguageOption = None,
     source_format: common.FromOption = None,
     model: common.ModelOption = None,
+    corpus: common.CorpusOption = None,
+    no_corpus: common.NoCorpusOption = False,
     device: running.DeviceOption = running.Device.CPU,
 ) -> None:
     """Weigh your own readings of a gap. They need not be equally long."""
@@ -147,6 +152,7 @@ def rank(
         gap=gap,
         traces=_traces(trace, gap or 1),
         model=model,
+        corpus=running.corpus_for(corpus, no_corpus),
         **page.options(metre, width, line_length, edges),
     )
 

@@ -4,11 +4,11 @@ import shutil
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -16,11 +16,12 @@ from kalamos import api
 from kalamos.batch import inputs
 from kalamos.batch.joining import JOINED_FORMATS, joined
 from kalamos.batch.ledger import Ledger
-from kalamos.batch.needs import ModelFolder
+from kalamos.batch.needs import CorpusFile, ModelFolder
 from kalamos.batch.runs import Run
 from kalamos.batch.task import Failure, Result, Source, Task
 from kalamos.batch.workers import Workers, outcomes
 from kalamos.cli import common
+from kalamos.corpus import chosen_corpus
 from kalamos.formats import files
 from kalamos.model.sessions import use_device
 from kalamos.model.threads import cores, use_cores
@@ -57,6 +58,14 @@ _SUFFIXES = {
 }
 
 
+def corpus_for(path: Path | None, without: bool = False) -> CorpusFile | Literal[False]:
+    """It is settled here, so that a worker on another machine never takes a corpus of its own."""
+    if path and without:
+        raise InputError("Give either --corpus or --no-corpus, not both.")
+    snapshot = chosen_corpus(path or not without)
+    return CorpusFile(snapshot.store.path) if snapshot else False
+
+
 @dataclass(frozen=True)
 class View:
     """How a result is to look. It goes with the task, since a worker has a terminal of its own or none."""
@@ -72,7 +81,7 @@ class View:
         document = api.parse(source.content, **reading)
         if self.form == "source":
             self.check(document.form)
-        return document
+        return replace(document, path=source.path)
 
     def check(self, form: str) -> None:
         """A file's name must not promise a format that it lacks."""
