@@ -1,5 +1,6 @@
 """A real `kalamos serve`, for the tests of the API and the page."""
 
+import json
 import os
 import re
 import signal
@@ -42,3 +43,39 @@ class Server:
         self.client.close()
         self.process.send_signal(signal.SIGTERM)
         self.process.wait(30)
+
+
+class Project:
+    def __init__(self, client, content, **work):
+        self.client, self.key = client, client.post("/page/projects", content=content).json()
+        self.record = client.get(f"/page/projects/{self.key}").json()["project"]
+        self.work = self.record["work"]
+        self.work |= work
+
+    def events(self, task, **options):
+        response = self.client.post(f"/page/{task}", json={"work": self.work, "options": options})
+        assert response.status_code == 200, response.text
+        return [json.loads(line) for line in response.text.split("\n") if line]
+
+    def ask(self, task, **options):
+        last = self.events(task, **options)[-1]
+        return last.get("result", last) if isinstance(last, dict) else last
+
+    def gaps(self, *numbers, **options):
+        return [each["gap"] for each in self.events("restore", gaps=numbers, **options) if "gap" in each]
+
+    def exported(self, to):
+        return self.ask("export", to=to, title="text")["text"]
+
+    def sentences(self):
+        return [sentence for each in self.events("annotate") for sentence in each.get("sentences", [])]
+
+    def edit(self, text):
+        name = self.client.post(f"/page/projects/{self.key}/texts", content=text).json()
+        changed = self.ask("change", text=name)
+        self.work = changed["work"]
+        return changed["dropped"]
+
+
+def fill(text, **more):
+    return {"fill": {"text": text, "probability": 0.9, **more}}

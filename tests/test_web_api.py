@@ -22,7 +22,7 @@ import kalamos
 from kalamos.formats import records
 from kalamos.web.app import create_app
 from kalamos.web.guard import Access
-from kalamos.web.page import projects, routes
+from kalamos.web.page import corpus, projects, routes
 from kalamos.web.page.store import Store
 
 HOLED = ISAIAH.format("[.....]")
@@ -162,7 +162,9 @@ def test_the_page_may_load_nothing_from_elsewhere_and_cannot_be_framed(client):
 
 def test_a_server_that_others_can_reach_keeps_the_saved_work_behind_a_key(tmp_path):
     async def statuses(*paths):
-        transport = httpx.ASGITransport(create_app(Store(tmp_path), Access("sesame", ("study.test",))))
+        transport = httpx.ASGITransport(
+            create_app(Store(tmp_path), kalamos.Corpus(), Access("sesame", ("study.test",)))
+        )
         async with httpx.AsyncClient(transport=transport, base_url="http://study.test") as client:
             return [(await client.get(path)).status_code for path in paths]
 
@@ -204,11 +206,20 @@ def test_books_hold_up_no_short_request_are_refused_past_the_queue_and_stop_when
 def page_schema():
     app = FastAPI()
     app.include_router(projects.router)
+    app.include_router(corpus.router)
     app.include_router(routes.router)
     return app.openapi()
 
 
-def test_requests_made_from_the_schemas_find_no_server_error(server):
+@pytest.fixture
+def with_a_corpus(client):
+    client.post("/page/corpus/files?name=Isaiah", content=ISAIAH.format("ⲛⲁⲃⲱⲕ"))
+    yield
+    for each in client.post("/page/corpus/list", json={"most": 100}).json()["texts"]:
+        client.post("/page/corpus/remove", json={"file": each["source"]["file"]})
+
+
+def test_requests_made_from_the_schemas_find_no_server_error(server, with_a_corpus):
     key = server.client.post("/page/projects", content=f"{HOLED} {JOHN_DAMAGED}").json()
     text = server.client.get(f"/page/projects/{key}").json()["project"]["work"]["text"]
     statuses = set()
@@ -219,7 +230,7 @@ def test_requests_made_from_the_schemas_find_no_server_error(server):
             @hypothesis.settings(max_examples=EXAMPLES, suppress_health_check=list(hypothesis.HealthCheck))
             def answered(case):
                 # A made-up text or name is refused before the options are looked at.
-                if isinstance(case.body, dict) and "work" in case.body:
+                if isinstance(case.body, dict) and case.body.get("work"):
                     case.body["work"]["text"] = text
                 elif isinstance(case.body, dict) and "text" in case.body:
                     case.body |= {"text": HOLED, "docx": None}

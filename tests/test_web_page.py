@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from serving import Server
-from texts import DATE, ISAIAH, JOHN_DAMAGED, ROOT
+from texts import DATE, ISAIAH, JOHN, JOHN_DAMAGED, ROOT
 
 import kalamos
 
@@ -349,6 +349,54 @@ def test_a_book_shows_results_as_they_come_and_can_be_cancelled(editor):
     expect(editor.button("Go on")).to_be_visible()
     editor.press("Previous gap")
     expect(editor.button("Gap 2000, open")).to_contain_text("όγος ἦν π")
+
+
+def test_the_corpus_is_filled_searched_cited_and_emptied(editor):
+    page, name = editor.page, "<img src=x> Hunt"
+    copies = {"Codex": JOHN, name: JOHN.replace("λόγος ἦν πρὸς", "λ[όγος ἦν π]ρὸς"), "broken": "καὶ [.. ὁ λόγος"}
+    page.get_by_role("link", name="Corpus and parallels").click()
+    expect(page.get_by_role("heading", name="Your corpus is empty")).to_be_visible()
+    files = [{"name": f"{key}.txt", "mimeType": "text/plain", "buffer": text.encode()} for key, text in copies.items()]
+    page.get_by_label("Add files").set_input_files(files)
+    expect(editor.notice).to_have_text("2 texts added")
+    expect(page.locator(".caution")).to_contain_text(re.compile("broken.txt.*never closed"))
+    page.get_by_label("A passage").fill("καὶ ὁ λόγος ἦν πρὸς τὸν θεὸν καὶ θεὸς ἐστὶν ὁ λόγος οὗτος ἦν ἐν ἀρχῇ")
+    editor.press("Search")
+    expect(page.locator(".parallel", has_text="Codex, line 1").locator(".variant")).to_contain_text("ἐστὶν")
+    expect(page.locator(".parallel", has_text=name)).to_contain_text("Its editor restored")
+    editor.check_access()
+
+    page.goto(editor.url)
+    editor.paste(JOHN.replace("ὁ λόγος ἦν πρὸς", "ὁ λό[.....] πρὸς").replace("οὗτος", "οὕτως"))
+    citations = page.get_by_role("list", name="Parallels").get_by_role("listitem")
+    expect(citations.filter(has_text="Codex").locator("mark")).to_have_text("γος ἦν")
+    expect(citations.filter(has_text="only restored by its editor")).to_contain_text(name)
+    expect(page.locator(".apparatus")).to_contain_text("cf. Codex, 1")
+    editor.check_access()
+    editor.press("Accept")
+    expect(editor.button("Reopen")).to_be_visible()
+    editor.go("Emend")
+    expect(citations.filter(has_text="Codex").locator("mark")).to_have_text("οὗτος")
+    editor.press("Accept")
+    expect(editor.button("Reopen")).to_be_visible()
+    editor.go("Report")
+    expect(page.get_by_role("row").filter(has_text="Codex, line 1")).to_have_count(2)
+    expect(page.locator(".citation")).to_contain_text("with the editor’s corpus 2-")
+    assert page.locator("img").count() == 0
+    editor.go("Export")
+    assert "Codex.txt" not in editor.download("Save the project file").read_text("utf-8")
+
+    editor.go("Parallels")
+    editor.press("Add this text")
+    expect(page.locator(".shelf li")).to_have_count(3)
+    expect(page.get_by_role("heading", name="2 parallels")).to_be_visible()
+    page.on("dialog", lambda dialog: dialog.accept())
+    for left in (2, 1, 0):
+        page.locator(".shelf button").first.click()
+        expect(page.locator(".shelf li")).to_have_count(left)
+    editor.go("Restore")
+    expect(page.locator(".choices:not(.stale)")).to_be_visible()
+    expect(citations).to_have_count(0)
 
 
 def test_markup_stays_text(editor):

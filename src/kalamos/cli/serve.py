@@ -1,5 +1,6 @@
 """`kalamos serve`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,9 +12,10 @@ def serve(
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default 8642, or a free one.")] = None,
     host: Annotated[str, typer.Option(help="An address other than loopback lets other computers in.")] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the workbench in a browser.")] = True,
+    corpus: Annotated[Path | None, typer.Option(dir_okay=False, help="A corpus other than your usual one.")] = None,
     model: common.ModelOption = None,
 ) -> None:
     """Open the workbench in a browser, and answer HTTP requests, until Ctrl+C."""
     from kalamos.web import server
 
-    server.serve(host, port, model, browser=browser, tell=common.tell)
+    server.serve(host, port, model, corpus, browser=browser, tell=common.tell)

@@ -12,7 +12,7 @@ from kalamos.web.answers import Problem
 
 _REFUSALS = {
     400: "The body cannot be decoded.",
-    403: "The request comes from another web site.",
+    403: "The request comes from another web site, or lacks the key to the corpus.",
     413: "The request is past a limit.",
     422: "The text or an option cannot be used.",
     503: "The server is busy.",

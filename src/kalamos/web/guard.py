@@ -31,7 +31,7 @@ _HOST = re.compile(r"(?:\[(?P<six>[^\]]+)\]|(?P<name>[^:]+))(?::\d+)?")
 
 @dataclass(frozen=True)
 class Access:
-    """A server that other computers can reach has a `key` to the saved work, and further `names`."""
+    """A server that other computers can reach has a `key` to the saved work and the corpus, and further `names`."""
 
     key: str | None = None
     names: tuple[str, ...] = ()
@@ -91,8 +91,10 @@ class Guard:
         foreign |= not f"{headers.get('referer', f'http://{host}')}/".startswith(f"http://{host}/")
         if foreign and not (request.method == "GET" and path in _OPEN_PAGES):
             raise HTTPException(403, "Other web sites may not use this server. Open the workbench itself.")
-        if path.startswith("/page/") and not self._access.opens(request.cookies.get(KEY_COOKIE, "")):
-            raise HTTPException(403, "The saved work needs a key. Open the whole address that the server printed.")
+        offered = request.cookies.get(KEY_COOKIE, ""), headers.get("authorization", "").removeprefix("Bearer ")
+        request.state.has_key = any(map(self._access.opens, offered))
+        if path.startswith("/page/") and not request.state.has_key:
+            raise HTTPException(403, "Your work and corpus need a key. Open the whole address that the server printed.")
         _check_size(int(headers.get("content-length", "0")) + len(request.scope["query_string"]))
         if self._open > MOST_REQUESTS:
             raise HTTPException(503, "The server has too many requests. Try again in a few seconds.")

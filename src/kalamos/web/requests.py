@@ -24,6 +24,7 @@ Text = Annotated[str, StringConstraints(max_length=LARGEST_REQUEST)]
 Short = Annotated[str, StringConstraints(max_length=300)]
 Number = Annotated[int, Field(ge=1, le=10**7)]
 Top = Annotated[int, Field(ge=1, le=100)]
+Year = Annotated[int, Field(ge=-9999, le=9999)]
 LanguageCode = Literal["cop", "grc"]
 Form = Literal[editions.FORMATS]  # type: ignore[valid-type]
 AnnotatedForm = Literal[annotated.INPUT_FORMATS]  # type: ignore[valid-type]
@@ -72,6 +73,11 @@ class Source(File):
     """Without it, the format is recognised."""
 
 
+class CorpusOption(Body):
+    corpus: bool | None = None
+    """Whether to draw on the editor's corpus. Without it, that is done if the client may read the corpus."""
+
+
 class PageOptions(Body):
     metre: Metre | None = None
     """Each line is a verse, and only fills that scan are given. `verse` scans nothing."""
@@ -83,13 +89,13 @@ class PageOptions(Body):
     """Whether the lines at a broken edge have all lost the same."""
 
 
-class Gaps(PageOptions, Source):
+class Gaps(CorpusOption, PageOptions, Source):
     traces: dict[Number, list[InkTrace]] = {}
     """By the number of the gap, from 1."""
 
     def options(self) -> dict[str, Any]:
         traces = {number: [each.as_trace() for each in given] for number, given in self.traces.items()}
-        return self.model_dump(exclude=set(Source.model_fields)) | {"traces": traces}
+        return self.model_dump(exclude={*Source.model_fields, "corpus"}) | {"traces": traces}
 
 
 class RestoreRequest(Gaps):
@@ -117,9 +123,22 @@ class EmendOptions(Body):
     """Rescore them all, which takes about twenty times as long."""
 
 
-class EmendRequest(EmendOptions, Source):
+class EmendRequest(CorpusOption, EmendOptions, Source):
     top: Top = 5
     threshold: Annotated[float, Field(ge=0, le=1)] = TIERS["faint"]
+
+
+class ParallelsOptions(Body):
+    top: Top = 10
+    after: Year | None = None
+    """Only texts that may be of this year or later. Years BCE are negative."""
+    before: Year | None = None
+    place: Short = ""
+    """Only texts whose place of origin has this in its name."""
+
+
+class ParallelsRequest(ParallelsOptions, Source):
+    pass
 
 
 class DivideOptions(Body):
@@ -148,7 +167,7 @@ class AnnotateRequest(AnnotateOptions, File):
     old_testament: bool = False
 
 
-class PublishRequest(PageOptions, Source):
+class PublishRequest(CorpusOption, PageOptions, Source):
     editor: Short = "ed."
     """Who proposed the supplements that the text credits to nobody."""
     restore: bool = False

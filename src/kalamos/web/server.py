@@ -11,6 +11,7 @@ from pathlib import Path
 
 import uvicorn
 
+from kalamos.corpus import Corpus
 from kalamos.home import home
 from kalamos.model.folder import REMEDY
 from kalamos.text.errors import InputError, ModelError
@@ -21,7 +22,9 @@ from kalamos.web.page.store import Store
 USUAL_PORT = 8642
 
 
-def serve(host: str, port: int | None, model: Path | None, *, browser: bool, tell: Callable[[str], None]) -> None:
+def serve(
+    host: str, port: int | None, model: Path | None, corpus: Path | None, *, browser: bool, tell: Callable[[str], None]
+) -> None:
     if model and not model.is_dir():
         raise ModelError(f"There is no model folder {model}. {REMEDY}")
     store = Store(home())
@@ -32,7 +35,7 @@ def serve(host: str, port: int | None, model: Path | None, *, browser: bool, tel
         name = "127.0.0.1" if address == "0.0.0.0" else "::1" if address == "::" else address
         url = f"http://{f'[{name}]' if ':' in name else name}:{port}/" + (f"?key={access.key}" if access.key else "")
         config = uvicorn.Config(
-            create_app(store, access, model),
+            create_app(store, Corpus(corpus), access, model),
             # The address of a GET request has the text in it.
             access_log=False,
             log_level="error",
@@ -46,7 +49,7 @@ def serve(host: str, port: int | None, model: Path | None, *, browser: bool, tel
         )
         tell(f"The workbench is at {url}\nYour work is kept in {store.path}. Press Ctrl+C to stop.")
         if access.key:
-            tell("Other computers can reach this server, unencrypted. Your saved work needs the key in that address.")
+            tell("Other computers can reach this server, unencrypted. Your work and corpus need that key.")
         if browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         with suppress(KeyboardInterrupt):

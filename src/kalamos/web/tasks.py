@@ -5,16 +5,18 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Body, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from kalamos import api
 from kalamos.annotation.results import Annotation
+from kalamos.corpus import Corpus
 from kalamos.division.results import Division
 from kalamos.emendation.results import Emendation
 from kalamos.formats.output import Loss, Output
 from kalamos.publication.results import Publication
 from kalamos.restoration.results import Ranking, Restoration
+from kalamos.retrieval.results import Parallels
 from kalamos.text.document import Document
 from kalamos.web import requests
 from kalamos.web.answers import answer
@@ -48,6 +50,16 @@ def _document(body: requests.Source) -> Document:
     return api.parse(body.file(), language=body.language, source_format=body.source_format)
 
 
+def _corpus(request: Request, wanted: bool | None) -> Corpus | bool:
+    """It is as private as the saved work: even a probability would tell of its wording."""
+    if wanted and not request.state.has_key:
+        raise HTTPException(
+            403, "The corpus needs the key that the server printed. Send it as Authorization: Bearer KEY."
+        )
+    corpus: Corpus = request.app.state.corpus
+    return corpus if request.state.has_key and wanted is not False else False
+
+
 def _answer(request: Request, size: int, task: Callable[[Job], Any]) -> Awaitable[Response]:
     return run(request, size, lambda job: answer(task(job)))
 
@@ -57,7 +69,8 @@ async def restore(request: Request, body: Annotated[requests.RestoreRequest, _ex
     """Propose fills for each gap."""
 
     def task(job: Job) -> Restoration:
-        return api.restore(_document(body), model=request.app.state.model, progress=job.progress, **body.options())
+        corpus, model = _corpus(request, body.corpus), request.app.state.model
+        return api.restore(_document(body), corpus=corpus, model=model, progress=job.progress, **body.options())
 
     return await _answer(request, cost(body.file(), restoring=True), task)
 
@@ -69,7 +82,8 @@ async def rank(
     """Weigh your own readings of one gap."""
 
     def task(_: Job) -> Ranking:
-        return api.rank(_document(body), model=request.app.state.model, **body.options())
+        corpus, model = _corpus(request, body.corpus), request.app.state.model
+        return api.rank(_document(body), corpus=corpus, model=model, **body.options())
 
     return await _answer(request, cost(body.file()), task)
 
@@ -81,10 +95,21 @@ async def emend(
     """Flag the words that may be miscopied, with corrections."""
 
     def task(job: Job) -> Emendation:
-        options = body.model_dump(exclude=set(requests.Source.model_fields))
+        options = body.model_dump(exclude=set(requests.Source.model_fields)) | {"corpus": _corpus(request, body.corpus)}
         return api.emend(_document(body), model=request.app.state.model, progress=job.progress, **options)
 
     return await _answer(request, cost(body.file()) * (EVERY_WORD_COST if body.every_word else 1), task)
+
+
+@router.post("/parallels", response_model=described(Parallels))
+async def parallels(request: Request, body: Annotated[requests.ParallelsRequest, _example(text=_ISAIAH)]) -> Response:
+    """Find the passages of the editor's corpus that are like the text, or like any part of it."""
+    options = body.model_dump(exclude=set(requests.Source.model_fields)) | {"corpus": _corpus(request, True)}
+
+    def task(job: Job) -> Parallels:
+        return api.parallels(_document(body), model=request.app.state.model, progress=job.progress, **options)
+
+    return await _answer(request, cost(body.file()), task)
 
 
 @router.post("/divide", response_model=described(Division))
@@ -135,6 +160,7 @@ async def publish(
     def task(job: Job) -> Publication:
         document, model = _document(body), request.app.state.model
         page = body.model_dump(include=set(requests.PageOptions.model_fields))
+        page["corpus"] = _corpus(request, body.corpus)
         fills = api.restore(document, top=1, model=model, progress=job.progress, **page) if body.restore else None
         verse = bool(body.metre)
         return api.publish(document, fills, threshold=body.threshold, editor=body.editor, verse=verse, model=model)

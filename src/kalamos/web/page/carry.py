@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from kalamos.web.page.edition import Edition
+from kalamos.web.page.others import known_as
 from kalamos.web.page.shift import Shift
 from kalamos.web.page.work import Anchored, Work
 
@@ -32,7 +33,7 @@ def carried(old: Edition, new: Edition) -> tuple[Work, int]:
     }
     dropped = sum(len(getattr(work, name)) - len(kept) for name, kept in moved.items())
     read_as = new.work.model_dump(include={"text", "source_format", "language"})
-    return work.model_copy(update=moved | read_as), dropped
+    return work.model_copy(update=moved | read_as | {"known_as": known_as(old)}), dropped
 
 
 def _still_apart(old: Edition, new: Edition, start: int, span: tuple[int, int]) -> bool:
@@ -70,4 +71,4 @@ def settled(edition: Edition) -> Edition:
         for at in edition.written.place(each)[:1]
     }
     kept = {"gaps": gaps, "flags": flags, "groups": groups, "choices": {}, "source_format": edition.plain.form}
-    return Edition(edition.written.file, edition.work.model_copy(update=kept))
+    return Edition(edition.written.file, edition.work.model_copy(update=kept | {"known_as": known_as(edition)}))

@@ -32,7 +32,8 @@ def published(edition: Edition, editor: str, model: Path | None, *, in_word: boo
         raise InputError("A fill has no place once your own readings are in. Export the text, and open that.")
     proposals = tuple(fill.supplement(own.edited.gaps[own.numbers[n] - 1]) for n, fill in proposed.items())
     fills = replace(
-        api.restore(own.edited, gaps=(), model=model, **edition.work.page.model_dump()), proposals=proposals
+        api.restore(own.edited, gaps=(), corpus=False, model=model, **edition.work.page.model_dump()),
+        proposals=proposals,
     )
     result = api.publish(
         own.edited, fills, threshold=0, editor=editor, verse=bool(edition.work.page.metre), model=model

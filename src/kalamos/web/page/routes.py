@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal
 
 import fastapi
 from fastapi import APIRouter, Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from kalamos import api
 from kalamos.annotation.model import load_annotator
+from kalamos.corpus import Corpus, chosen_corpus
 from kalamos.division import divide as dividing
 from kalamos.division.results import Division
 from kalamos.emendation import emend as emending
@@ -15,6 +17,7 @@ from kalamos.emendation.results import Flag
 from kalamos.formats import cost_choice, records
 from kalamos.formats.output import Output
 from kalamos.model.threads import thread_pool
+from kalamos.retrieval.results import Parallels
 from kalamos.text.analysis import Sentence
 from kalamos.text.errors import InputError
 from kalamos.web import requests
@@ -23,6 +26,7 @@ from kalamos.web.jobs import LONG, Job, Stream, cost, run
 from kalamos.web.page import analysis, carry, fills, layout, opening
 from kalamos.web.page.edition import Edition, printed_span
 from kalamos.web.page.exports import exported, published
+from kalamos.web.page.others import Others
 from kalamos.web.page.project_file import as_bytes
 from kalamos.web.page.projects import Kept
 from kalamos.web.page.shift import Shift
@@ -43,6 +47,10 @@ def _edition(store: Kept, work: Annotated[Work, fastapi.Body(embed=True)]) -> Ed
 Open = Annotated[Edition, Depends(_edition)]
 
 
+def _corpus(request: Request, edition: Edition) -> Corpus | bool:
+    return edition.work.corpus and Others(request.app.state.corpus, edition)
+
+
 class RestoreOptions(Body):
     gaps: list[Number]
     top: requests.Top = 5
@@ -50,6 +58,11 @@ class RestoreOptions(Body):
 
 class RankOptions(Body):
     gap: Number
+
+
+class ParallelsOptions(requests.ParallelsOptions):
+    passage: requests.Text = ""
+    """Without it, the project's text."""
 
 
 class AcceptOptions(requests.DivideOptions):
@@ -90,7 +103,7 @@ async def check(request: Request, edition: Open) -> Response:
         if losses := edition.written.losses:
             raise InputError(f"The markup has no room for {losses[0].what}. Make this change in the text itself.")
         document, settings = edition.as_measured()
-        return answer(len(api.restore(document, gaps=(), model=request.app.state.model, **settings).gaps))
+        return answer(len(api.restore(document, gaps=(), corpus=False, model=request.app.state.model, **settings).gaps))
 
     return await run(request, 0, task)
 
@@ -106,6 +119,7 @@ async def restore(request: Request, edition: Open, options: RestoreOptions) -> R
             document,
             top=options.top,
             gaps=first,
+            corpus=_corpus(request, edition),
             model=request.app.state.model,
             progress=job.progress,
             on_gap=lambda gap: job.send(gap=fills.offered(gap, first[gap.number], edition.plain)),
@@ -123,9 +137,8 @@ async def rank(request: Request, edition: Open, options: RankOptions) -> Respons
         if options.gap not in opened.numbers or options.gap not in opened.work.gaps:
             raise InputError("There is nothing to rank. Give at least one reading.")
         (document, settings), readings = opened.as_measured(), opened.work.gaps[options.gap].readings
-        ranking = api.rank(
-            document, readings, gap=opened.numbers[options.gap], model=request.app.state.model, **settings
-        )
+        gap, corpus = opened.numbers[options.gap], _corpus(request, edition)
+        ranking = api.rank(document, readings, gap=gap, corpus=corpus, model=request.app.state.model, **settings)
         return answer(fills.ranked(ranking, options.gap, edition.plain))
 
     return await run(request, 0, task)
@@ -143,10 +156,11 @@ async def emend(request: Request, edition: Open, options: requests.EmendOptions)
             return replace(flag, start=start, end=end)
 
         costs = cost_choice.chosen([options.costs], document.languages)
+        corpus = chosen_corpus(_corpus(request, edition))
         with thread_pool() as pool:
             result = emending.emend(
                 document,
-                emending.Options(costs, every_word=options.every_word, error_rate=options.error_rate),
+                emending.Options(costs, every_word=options.every_word, error_rate=options.error_rate, corpus=corpus),
                 request.app.state.model,
                 lambda done, total: job.progress(done, total, "Weighing the suspects"),
                 mapper=job.watching(pool.map, "Reading the text"),
@@ -155,6 +169,22 @@ async def emend(request: Request, edition: Open, options: requests.EmendOptions)
         return records.reported(replace(result, flags=list(map(in_print, result.flags))))
 
     return Stream(cost(edition.file) * (EVERY_WORD_COST if options.every_word else 1), task)
+
+
+@router.post("/parallels")
+async def parallels(request: Request, store: Kept, options: ParallelsOptions, work: Work | None = None) -> Response:
+    edition, corpus = work and await run_in_threadpool(_edition, store, work), request.app.state.corpus
+
+    def task(job: Job) -> Parallels:
+        return api.parallels(
+            options.passage or (edition.edited if edition else ""),
+            corpus=Others(corpus, edition) if edition else corpus,
+            model=request.app.state.model,
+            progress=job.progress,
+            **options.model_dump(exclude={"passage"}),
+        )
+
+    return Stream(cost(options.passage or (edition.file if edition else "")), task)
 
 
 def _divided(request: Request, edition: Edition, options: requests.DivideOptions, job: Job, *, whole: bool) -> Division:

@@ -93,6 +93,10 @@ class Work(Record):
     choices: dict[Short, ChoiceWork] = {}
     """The doubts of the division that are overruled."""
     page: PageOptions = PageOptions()
+    corpus: bool = True
+    """Whether restoring and emending use the editor's corpus."""
+    known_as: list[Short] = []
+    """The digests by which the corpus may know earlier states of the text."""
     settings: dict[Short, Any] = {}
     """The options of the other views."""
     earlier: list[dict[Short, Any]] = []

@@ -7,6 +7,7 @@ import { AnnotateView } from "./views/annotate.js";
 import { DivideView } from "./views/divide.js";
 import { EmendView } from "./views/emend.js";
 import { ExportView } from "./views/export.js";
+import { ParallelsView } from "./views/parallels.js";
 import { ReportView } from "./views/report.js";
 import { RestoreView } from "./views/restore.js";
 import { TextView } from "./views/text.js";
@@ -18,6 +19,7 @@ export const VIEWS = {
   emend: EmendView,
   divide: DivideView,
   annotate: AnnotateView,
+  parallels: ParallelsView,
   export: ExportView,
   report: ReportView,
 };

@@ -8,6 +8,7 @@ import { button, PRIVATE } from "./parts.js";
 import { Project } from "./project.js";
 import { ask } from "./server.js";
 import { Desk } from "./views/desk.js";
+import { ParallelsView } from "./views/parallels.js";
 import { capital } from "./words.js";
 
 const SAVING = { saved: "Saved", saving: "Saving", failed: "Not saved", conflict: "Not saved" };
@@ -37,7 +38,8 @@ async function route() {
     if (address !== location.hash) return;
     bench = project ? new Bench(project) : null;
   }
-  [desk, viewName] = [bench ? null : new Desk(), Object.hasOwn(VIEWS, name) ? name : null];
+  desk?.query?.cancel();
+  [desk, viewName] = [bench ? null : address === "#parallels" ? new ParallelsView() : new Desk(), Object.hasOwn(VIEWS, name) ? name : null];
   redraw();
 }
 
@@ -48,12 +50,13 @@ function bar() {
     project.save({ typing: true });
   };
   const tab = (name) => h("a", { href: bench.link(name), "aria-current": name === viewName && "page" }, capital(name));
+  const outer = (label, href, kind) => h("a", { href, "aria-current": desk instanceof kind && "page" }, label);
   const step = (label, steps, act) => button(label, act, { disabled: !steps.length, title: steps.at(-1)?.label });
   return h(
     "header.top",
     h("h1", h("a", { href: "#", title: "All your texts" }, "Kalamos")),
     slot(project && h("input.name", { "aria-label": "Name of the project", maxlength: 200, value: project.name, oninput: rename, ...PRIVATE })),
-    slot(project && h("nav.tabs", { "aria-label": "Views" }, Object.keys(VIEWS).map(tab))),
+    h("nav.tabs", { "aria-label": "Views" }, project ? Object.keys(VIEWS).map(tab) : [outer("Texts", "#", Desk), outer("Corpus and parallels", "#parallels", ParallelsView)]),
     h(
       "div.tools",
       slot(project && [h("span.saving", { class: project.saving }, SAVING[project.saving])]),
@@ -113,7 +116,7 @@ function draw() {
       { id: "app" },
       bar(),
       slot(said && h("p.banner", { role: "alert" }, said)),
-      h("main", { "data-key": `${bench?.project.id} ${viewName}` }, content),
+      h("main", { "data-key": `${bench?.project.id} ${viewName} ${desk?.constructor.name}` }, content),
       notices(),
       slot(paletteView()),
       help(),

@@ -45,7 +45,7 @@ export const oneLine = (text) => text.replace(/[-‐]\s*\n\s*(\d\S* +)?/g, "|").
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** What made a result, for the record of a decision. */
-export const maker = ({ version, model, model_hash }) => ({ version, model, model_hash, date: today() });
+export const maker = ({ version, model, model_hash, settings }) => ({ version, model, model_hash, corpus: settings?.corpus, date: today() });
 
 export const today = () => new Date().toLocaleDateString("sv");
 

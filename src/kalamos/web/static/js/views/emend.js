@@ -1,5 +1,6 @@
 // Emend: the suspect words, shaded by tier, and a list to work through.
 
+import { citationList, corpus, recorded, support } from "../corpus.js";
 import { h, redraw, slot } from "../dom.js";
 import { apparatus, fillMarks, markButton } from "../edition.js";
 import { bar, beside, button, checkbox, choice, field, folded, form, grade, reason, scriptInput, section, select, spread, stepper } from "../parts.js";
@@ -27,9 +28,11 @@ function why(flag) {
   const cause = CAUSES.find(([pattern]) => pattern.test(best.operation))?.[1] ?? "a word that differs little fits better";
   const odds = Number((1 / flag.ratio).toPrecision(2));
   const times = odds > 1e6 ? "over a million" : odds.toLocaleString("en");
-  const network = odds >= 2 ? `Here the network finds ${best.text} ${times} times as likely.` : `The network alone does not favour ${best.text}: the flag rests on the word list and the kind of slip.`;
+  const network = odds >= 2 ? `Here the network finds ${best.text} ${times} times as likely.` : `The network alone does not favour ${best.text}: the flag rests on ${best.citations?.length ? "its parallels" : "the word list"} and the kind of slip.`;
   return `${flag.kind === "spelling" ? "A matter of spelling" : "It may change the sense"}: ${cause}. ${network}`;
 }
+
+const kept = (flag) => ({ ...flag, suggestions: flag.suggestions.map((each) => ({ ...each, citations: recorded(each.citations) })) });
 
 export class EmendView {
   static needsEdition = true;
@@ -73,7 +76,7 @@ export class EmendView {
     const { flag, project } = this;
     if (!flag || !(this.query.done || flag.verdict)) return false;
     const made = flag.verdict ? {} : { ...maker(this.query.result), costs: this.query.result.costs, error_rate: this.query.result.error_rate };
-    const record = () => ({ ...flag, ...made, text: null, own: false, note: this.#noteOf(flag), ...values });
+    const record = () => ({ ...kept(flag), ...made, text: null, own: false, note: this.#noteOf(flag), ...values });
     if (!(await project.propose(label, () => [[["flags", flag.start], record()]]))) return false;
     const { flags } = this;
     const at = flags.findIndex((each) => each.start === flag.start);
@@ -107,18 +110,18 @@ export class EmendView {
   }
 
   #card(flag, flags) {
-    const ready = this.query.done || Boolean(flag.verdict);
+    const [ready, chosen] = [this.query.done || Boolean(flag.verdict), flag.suggestions[this.#chosen]];
     const suggestion = (each, at) =>
       choice(
         "correction",
         at === this.#chosen,
         () => ((this.#chosen = at), redraw()),
         { class: each.text === flag.text && "accepted" },
-        h("span.reading", h("span.script", { lang: flag.language }, each.text), h("span.remarks", each.operation, !each.attested && ", unattested", each.text === flag.text && ", accepted")),
+        h("span.reading", h("span.script", { lang: flag.language }, each.text), h("span.remarks", [each.operation, support(each.citations), !each.attested && "unattested", each.text === flag.text && "accepted"].filter(Boolean).join(", "))),
         bar(each.probability),
       );
     const own = ({ text }) => this.#decide(`Corrected ${flag.word} to ${text}`, { verdict: "accepted", text: text.trim(), own: true, operation: "by the editor", share: null });
-    const setNote = (note) => this.project.change(`Noted a reason for ${flag.word}`, [[["flags", flag.start], { ...flag, note }]], { typing: true });
+    const setNote = (note) => this.project.change(`Noted a reason for ${flag.word}`, [[["flags", flag.start], { ...kept(flag), note }]], { typing: true });
     return [
       stepper([h("span.script", { lang: flag.language }, oneLine(flag.word)), h("span.hint", ` ${flags.indexOf(flag) + 1} of ${flags.length}`)], "flag", (by) => this.move(by)),
       h("p.about", h("span", `${capital(flag.place)}: miscopied with a probability of ${probability(flag.probability)}`), grade(flag.tier)),
@@ -127,10 +130,11 @@ export class EmendView {
       h("p.hint", ready ? "Each figure is the share of that correction, if the word is wrong." : "The figures may still fall. You can decide once the whole text is weighed."),
       h(
         "div.row.decision",
-        button("Accept", () => this.accept(), { class: "main", disabled: !ready || flag.suggestions[this.#chosen]?.text === flag.text, title: "A" }),
+        button("Accept", () => this.accept(), { class: "main", disabled: !ready || chosen?.text === flag.text, title: "A" }),
         button("Dismiss", () => this.reject(), { disabled: !ready || flag.verdict === "dismissed", title: "X" }),
         slot(flag.verdict && button("Reopen", () => this.#decide(`Reopened ${flag.word}`, { verdict: null }))),
       ),
+      slot(chosen?.citations?.length > 0 && section(["Parallels for ", h("span.script", chosen.text)], citationList(chosen.citations, flag.language))),
       h("div", { "data-key": flag.start }, form(own, field("A correction of your own", scriptInput({ name: "text", required: true, pattern: ".*\\S.*" })), h("button", { disabled: !ready }, "Correct")), reason(this.#noteOf(flag), setNote)),
     ];
   }
@@ -175,7 +179,7 @@ export class EmendView {
     const { project, edition, query } = this;
     const options = project.setting("emend", USUAL);
     const [onStart, onEvent] = [() => (this.#early = []), ({ flag }) => this.#early.push(flag)];
-    query.want([project.text, options], "emend", { work: project.asked, options }, { onStart, onEvent, onResult: () => this.#start === null && this.flag && this.choose(this.flag) });
+    query.want([project.text, options, project.work.corpus && corpus.changes], "emend", { work: project.asked, options }, { onStart, onEvent, onResult: () => this.#start === null && this.flag && this.choose(this.flag) });
     const { flags, flag } = this;
     const shown = edition.onPage(flags).sort((one, other) => one.start - other.start);
     const notes = shown.filter((each) => each.verdict !== "dismissed").map((each) => ({ line: each.line, content: this.#note(each) }));

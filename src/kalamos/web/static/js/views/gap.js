@@ -1,5 +1,6 @@
 // The margin of Restore: the fills and the editor's own readings for one gap, and the decision between them.
 
+import { citationList, recorded, support } from "../corpus.js";
 import { h, redraw, slot } from "../dom.js";
 import { warn } from "../notices.js";
 import { bar, button, choice, field, folded, form, grade, reason, scriptInput, section, stepper } from "../parts.js";
@@ -113,6 +114,7 @@ export class GapPanel {
       probability: option.probability,
       rank: gap.candidates.findIndex(sameReading(option)) + 1 || null,
       misfit: option.misfit,
+      citations: recorded(option.citations),
       cautions: cautions(gap, this.project.work.page),
       page: this.project.work.page,
       rivals: others(gap.candidates).slice(0, RIVALS).map(brief),
@@ -164,6 +166,7 @@ export class GapPanel {
     const remarks = [
       this.#isAccepted(option) && "accepted",
       option.vetoed && "vetoed",
+      support(option.citations),
       option.kind,
       option.attested === false && "unattested",
       option.own && this.work.readings.length > 1 && `share ${probability(option.share)}`,
@@ -228,6 +231,7 @@ export class GapPanel {
       slot(work.readings.length > 0 && view.ranking.status("Ranking")),
       slot(ranked && h("p.hint", `None of yours: ${probability(ranked.none_of_these)}. `, (readings.length > 1 || ranked.verdict === "undecided") && RANKINGS[ranked.verdict])),
       this.#decision(),
+      slot(chosen?.citations.length > 0 && section(["Parallels for ", h("span.script", chosen.text)], citationList(chosen.citations, hole.language))),
       h(
         "div",
         { "data-key": hole.number },

@@ -1,5 +1,6 @@
 // The report: every decision with its probability and what made it, to print and to cite.
 
+import { citationList } from "../corpus.js";
 import { h } from "../dom.js";
 import { correctionMarks, fillMarks } from "../edition.js";
 import { button } from "../parts.js";
@@ -19,6 +20,8 @@ const cited = (place) => place.replace("line ", "");
 const script = (text) => h("span.script", text);
 const readings = (label, list = []) => list.length > 0 && h("p", h("i", `${label} `), list.map((each, at) => [at > 0 && ", ", script(each.text ?? each), each.text && ` ${probability(each.probability)}`]));
 const remark = (label, text) => text && h("p", h("i", `${label} `), text);
+
+const parallels = (citations = []) => citations.length > 0 && [h("p", h("i", "Parallels:")), citationList(citations)];
 
 function table(title, heads, rows) {
   if (!rows.length) return null;
@@ -41,6 +44,7 @@ function gapRow({ place, sign, fill, length, traces = [], vetoed, readings: own 
       remark("Does not fit:", fill?.misfit),
       remark("Lines:", pageSettings(fill?.page)),
       remark("Caution:", fill?.cautions?.join(" ")),
+      parallels(fill?.citations),
       readings("Rivals:", fill?.rivals),
       readings("The editor also tried", [...(fill?.ranked ?? []), ...unranked]),
       readings("Vetoed:", vetoed),
@@ -56,7 +60,7 @@ function flagRow({ place, word, text, own, verdict, probability: chance, operati
     script(oneLine(word)),
     text ? [script(text), h("p.hint", source)] : h("i", verdict ? "kept" : "undecided"),
     probability(chance),
-    [remark("Reason:", note), readings("Proposed, with their shares:", others)],
+    [remark("Reason:", note), parallels(suggestions.find((each) => each.text === text)?.citations), readings("Proposed, with their shares:", others)],
   ];
 }
 
@@ -79,7 +83,7 @@ function groupRow({ was, words }) {
 
 /** Each version and model that a decision rests on. */
 function makers(made) {
-  const name = ({ version, model, model_hash }) => `Kalamos ${version}, model ${model}${model_hash ? ` (${model_hash})` : ""}`;
+  const name = ({ version, model, model_hash, corpus }) => `Kalamos ${version}, model ${model}${model_hash ? ` (${model_hash})` : ""}${corpus ? `, with the editor’s corpus ${corpus}` : ""}`;
   return [...new Set(made.filter((each) => each?.version).map(name))];
 }
 

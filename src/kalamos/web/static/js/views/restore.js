@@ -1,5 +1,6 @@
 // Restore: the text with its gaps, and the best fill of each. gap.js has the margin.
 
+import { corpus, restoration } from "../corpus.js";
 import { h, redraw } from "../dom.js";
 import { apparatus, correctionMarks, markButton } from "../edition.js";
 import { beside, button, spread } from "../parts.js";
@@ -11,6 +12,12 @@ import { GapPanel } from "./gap.js";
 const REACH = 300;
 const NEAREST = 8;
 const LIKELY = 0.8;
+
+/** The first parallel of a fill, as an apparatus cites it. */
+function compare({ citations = [] }) {
+  const first = citations.find((each) => !each.restored) ?? citations[0];
+  return first && [h("i", " cf. "), `${first.source.name}, ${first.place.replace("line ", "")}`, first.restored && h("i", ` (${restoration(first)})`)];
+}
 
 export class RestoreView {
   static needsEdition = true;
@@ -51,7 +58,7 @@ export class RestoreView {
       const corrections = Object.values(work.flags).filter((each) => each.text && close(each));
       bases.set(hole, JSON.stringify([around, corrections.map((each) => each.text), work.page]));
     }
-    return bases.get(hole);
+    return `${bases.get(hole)} ${work.corpus && corpus.changes}`;
   }
 
   /** A gap's result, if it is up to date. */
@@ -121,12 +128,12 @@ export class RestoreView {
   #note(hole) {
     const { fill } = this.work(hole);
     const [best, gap] = [this.best(hole), this.result(hole)?.gap];
-    if (fill) return [h("span.script", fill.words), h("i", fill.own ? " supplevi " : " Kalamos, accepted "), probability(fill.probability)];
+    if (fill) return [h("span.script", fill.words), h("i", fill.own ? " supplevi " : " Kalamos, accepted "), probability(fill.probability), compare(fill)];
     const other = gap?.miscounted;
     const recount = other && [h("i", `, but with ${count(other.length, "letter")} `), h("span.script", other.words), ` ${probability(other.probability)}`];
     if (!best) return gap && hole.extent.kind !== "lines" && [this.edition.slice(hole.start, hole.end), " ", h("i", gap.verdict), recount];
     const doubt = best.probability >= LIKELY ? "" : best.probability >= 0.3 ? "fort. " : "e.g. ";
-    return [h("i", doubt), h("span.script", best.words), ` ${probability(best.probability)}`, gap.undetermined && h("i", ` (a ${gap.undetermined})`), recount];
+    return [h("i", doubt), h("span.script", best.words), ` ${probability(best.probability)}`, gap.undetermined && h("i", ` (a ${gap.undetermined})`), compare(best), recount];
   }
 
   #summary() {
