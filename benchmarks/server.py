@@ -134,6 +134,12 @@ def beside_a_book(port: int, rounds: int) -> None:
             time.sleep(3)
 
 
+def allocated(process: psutil.Process) -> int:
+    """Without the model's tables, which are mapped from their files and come in page by page."""
+    memory = process.memory_info()
+    return memory.rss - getattr(memory, "shared", 0)
+
+
 def crowd(port: int, process: psutil.Process, seconds: int, clients: int = 20) -> None:
     def client(seed: int, until: float) -> Counter[int]:
         statuses, chance = Counter[int](), random.Random(seed)
@@ -148,11 +154,11 @@ def crowd(port: int, process: psutil.Process, seconds: int, clients: int = 20) -
     # The first round lets every thread make its buffers.
     for name, length, first_seed in (("Warming up", seconds // 2, 0), (f"{clients} clients", seconds, clients)):
         with ThreadPoolExecutor(clients) as pool:
-            until, sizes = time.monotonic() + length, [process.memory_info().rss]
+            until, sizes = time.monotonic() + length, [allocated(process)]
             running = [pool.submit(client, first_seed + seed, until) for seed in range(clients)]
             while time.monotonic() < until - 1:
                 time.sleep(10)
-                sizes.append(process.memory_info().rss)
+                sizes.append(allocated(process))
         statuses = dict(sorted(sum((each.result() for each in running), Counter()).items()))
         print(f"{name}, {length} s: statuses {statuses}; MB every 10 s:", *(round(each / 2**20) for each in sizes))
 
@@ -164,6 +170,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--seconds", type=int, default=60)
     options = parser.parse_args()
+    # The server has no corpus, so the library must not use that of whoever runs this.
+    empty = tempfile.TemporaryDirectory()
+    os.environ["KALAMOS_HOME"] = empty.name
     for part in options.only or parts:
         with server() as (port, process), closing(HTTPConnection("127.0.0.1", port)) as connection:
             for _, task, body in CALLS:
