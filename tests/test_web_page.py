@@ -136,7 +136,11 @@ def test_restore_from_epidoc_to_epidoc_and_the_report(editor):
 def test_length_traces_and_neighbours(editor):
     page = editor.page
     editor.paste("ἔγραψα ὑπὲρ αὐτ[..] μὴ εἰδ[....] γράμματα")
-    expect(page.locator(".apparatus")).to_contain_text("εἰδ[ότος]")
+    expect(editor.text).to_contain_text("αὐτ[οῦ]")
+    editor.press("Accept")
+    expect(page.locator(".apparatus")).to_contain_text(re.compile(r"accepted.*εἰδ\[ότος\]"))
+    editor.press("Reopen")
+    expect(editor.button("Gap 1, open")).to_be_visible()
     page.get_by_text("Length and ink").click()
     page.get_by_label("These letters").fill("x?ϣ")
     editor.press("Add")
@@ -339,16 +343,16 @@ def test_a_second_window_loses_nothing(editor):
 
 def test_a_book_shows_results_as_they_come_and_can_be_cancelled(editor):
     page = editor.page
-    editor.open({"name": "book.txt", "mimeType": "text/plain", "buffer": f"{JOHN_DAMAGED}\n{DATE}\n".encode() * 2000})
+    editor.open({"name": "book.txt", "mimeType": "text/plain", "buffer": f"{JOHN_DAMAGED}\n{DATE}\n".encode() * 1000})
     expect(page.locator(".apparatus .entry").nth(11)).to_contain_text("λ[όγος ἦν π]ρὸς")
     status = page.locator(".status", has_text="Restoring the other gaps")
-    expect(status.get_by_role("progressbar")).to_have_attribute("max", "1991")
+    expect(status.get_by_role("progressbar")).to_have_attribute("max", "991")
     editor.press("Accept")
-    expect(page.locator(".summary")).to_contain_text("1 of 2,000 gaps filled")
+    expect(page.locator(".summary")).to_contain_text("1 of 1,000 gaps filled")
     status.get_by_role("button", name="Cancel").click()
     expect(editor.button("Go on")).to_be_visible()
     editor.press("Previous gap")
-    expect(editor.button("Gap 2000, open")).to_contain_text("όγος ἦν π")
+    expect(editor.button("Gap 1000, open")).to_contain_text("όγος ἦν π")
 
 
 def test_the_corpus_is_filled_searched_cited_and_emptied(editor):

@@ -95,7 +95,8 @@ async def emend(
     """Flag the words that may be miscopied, with corrections."""
 
     def task(job: Job) -> Emendation:
-        options = body.model_dump(exclude=set(requests.Source.model_fields)) | {"corpus": _corpus(request, body.corpus)}
+        options = body.model_dump(exclude=set(requests.Source.model_fields))
+        options["corpus"] = _corpus(request, body.corpus)
         return api.emend(_document(body), model=request.app.state.model, progress=job.progress, **options)
 
     return await _answer(request, cost(body.file()) * (EVERY_WORD_COST if body.every_word else 1), task)
@@ -104,7 +105,8 @@ async def emend(
 @router.post("/parallels", response_model=described(Parallels))
 async def parallels(request: Request, body: Annotated[requests.ParallelsRequest, _example(text=_ISAIAH)]) -> Response:
     """Find the passages of the editor's corpus that are like the text, or like any part of it."""
-    options = body.model_dump(exclude=set(requests.Source.model_fields)) | {"corpus": _corpus(request, True)}
+    options = body.model_dump(exclude=set(requests.Source.model_fields))
+    options["corpus"] = _corpus(request, True)
 
     def task(job: Job) -> Parallels:
         return api.parallels(_document(body), model=request.app.state.model, progress=job.progress, **options)

@@ -173,7 +173,8 @@ async def emend(request: Request, edition: Open, options: requests.EmendOptions)
 
 @router.post("/parallels")
 async def parallels(request: Request, store: Kept, options: ParallelsOptions, work: Work | None = None) -> Response:
-    edition, corpus = work and await run_in_threadpool(_edition, store, work), request.app.state.corpus
+    edition = await run_in_threadpool(_edition, store, work) if work else None
+    corpus = request.app.state.corpus
 
     def task(job: Job) -> Parallels:
         return api.parallels(
