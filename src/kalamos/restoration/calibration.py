@@ -85,7 +85,7 @@ RIVAL_WEIGHTS = {
     "abbreviated": 0.0,
     "symbol": 0.0,
     "sacred": 0.0,
-    "sacred_often": 0.0,  # the log of how often the document has that contraction
+    "sacred_often": 0.0,  # the log of how much more than other texts the document has that contraction
     "miscounted": 0.0,
 }
 # What makes it likelier that the truth is an abbreviation, or of another length, and was not found.

@@ -31,7 +31,7 @@ from kalamos.restoration.onward import read_onward
 from kalamos.restoration.passages import REACH, Fills, Passage, Stretch
 from kalamos.restoration.rival_search import Rival, RivalSearch
 from kalamos.restoration.scoring import LENGTH_IN_TRAINING, MISREAD, SHOWN_BOUNDARY, Scorer
-from kalamos.text.alphabet import END, GAP, JOINED, SPACE, UNKNOWN
+from kalamos.text.alphabet import END, GAP, JOINED, OTHER, SPACE, UNKNOWN
 from kalamos.text.shortening import TAKES_ROOM, Ink
 
 # The best few plain fills stand for them all.
@@ -172,7 +172,7 @@ class Contest:
                 sacred = usage.form.pattern in scribe.sacred
                 row[RIVAL_COLUMN["share"]] += usage.share
                 row[RIVAL_COLUMN["sacred" if sacred else "abbreviated" if usage.form.written else "symbol"]] += 1
-                row[RIVAL_COLUMN["sacred_often"]] += sacred * log(2 + scribe.own[usage.form.pattern])
+                row[RIVAL_COLUMN["sacred_often"]] += scribe.fondness(usage.form, self._model.lexicon) if sacred else 0
                 row[RIVAL_COLUMN["habit"]] += habit * (not sacred)
                 row[RIVAL_COLUMN["repeated"]] += not sacred and usage.form.pattern in scribe.own
         rooms = {width: scorer.room_for(width) for width in {each.width for each in fills}}
@@ -196,7 +196,9 @@ class Contest:
         before, after = self._passage.around(site.start, site.stop, trusted)
         reach = REACH if self._thorough else OPEN_REACH
         before = before[-reach:]
-        text = before + Stretch.of_letters((GAP,)) + after[:reach]
+        # In training, a hole was never the last thing in a window.
+        after = after[:reach] if len(after) else Stretch.of_letters((OTHER,), SPACE)
+        text = before + Stretch.of_letters((GAP,)) + after
         network = self._model.network
         context = network.run((*text.tokens(self._model.language), CONTEXT, np.arange(len(text))), asked=[0])
         return Tree(network, context.cache, FILL_OPEN, len(before))

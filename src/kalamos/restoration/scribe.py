@@ -3,11 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
-from math import log
+from math import exp, inf, log
 
 import numpy as np
 
 from kalamos.model.abbreviations import Abbreviations, Usage
+from kalamos.model.lexicon import Lexicon
 from kalamos.text.alphabet import FIRST_LETTER, JOINED, LANGUAGES, Language
 from kalamos.text.document import Document
 from kalamos.text.sacred import NAMES, Contractions
@@ -21,6 +22,8 @@ LEAST_RATE, LEAST_CONTRACTING = 0.004, 0.005
 # The chance that a few words with no nomen sacrum among them are by a scribe who contracts them.
 MAY_CONTRACT = 0.04
 OWN_FORMS = 30
+# The share that these names have of all Greek words, the least that one has of that, and how many a text starts with.
+ALL_NAMES, LEAST_SHARE, ASSUMED_NAMES = 0.012, 0.01, 40
 
 
 class Scribe:
@@ -86,6 +89,12 @@ class Scribe:
         for each in self.contractions:
             shares[each.form.word] = max(shares[each.form.word], np.exp(each.share))
         return dict(shares)
+
+    def fondness(self, form: ShortForm, lexicon: Lexicon) -> float:
+        """The log of how much more than Greek at large this text favours a name, among all that it contracts."""
+        usual = float(np.clip(exp(lexicon.frequency(form.word) or -inf) / ALL_NAMES, LEAST_SHARE, 1))
+        contracted = self.own.total() - self.abbreviations
+        return log((self.own[form.pattern] / usual + ASSUMED_NAMES) / (contracted + ASSUMED_NAMES))
 
     def usage(self, pattern: str, table: Abbreviations) -> Usage:
         return self.sacred.get(pattern) or table.usage(ShortForm(pattern))

@@ -42,6 +42,9 @@ PULLS = dict.fromkeys([*FILL_WEIGHTS, *STRANGENESS], FILL_PULL)
 WORTH_READING = 0.02
 # Only holes of exact length are numerous enough to show what a strange text changes.
 SHARED = [*STRANGENESS, *STRANGE_WEIGHTS, "own", "nearby", "scribal", "scribal_gain"]
+# Dev has only long texts with nomina sacra, and does as well with these as with fitted ones. In a short text, fitted
+# ones would repeat the name that it has just had.
+HELD = {"rivals contracted": {"length": 0.0, "ngrams": 0.35, "sacred_often": 0.5, "repeats": 0.05}}
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ def fit_rivals(found: Sequence[Example], stage: str, start: Mapping[str, float],
     ]
     if not usable:
         return dict(start)
-    evidence, rows = stacked([hole for _, hole in usable]), np.arange(len(usable))
+    evidence, rows, held = stacked([hole for _, hole in usable]), np.arange(len(usable)), HELD.get(stage, {})
     kinds = np.array([("short", "miscounted", "plain").index(each.kind) for each, _ in usable])
     truths = np.array(
         [
@@ -167,10 +170,11 @@ def fit_rivals(found: Sequence[Example], stage: str, start: Mapping[str, float],
     )
 
     def loss(weights: Mapping[str, float]) -> float:
-        odds, unfound = rival_odds(evidence, weights)
+        odds, unfound = rival_odds(evidence, {**weights, **held})
         others = np.column_stack([unfound, plain]).clip(-15)
         true = np.where((kinds < 2) & (truths >= 0), odds[rows, truths], others[rows, kinds])
         total = np.log(np.exp(np.column_stack([odds, others]).clip(max=60)).sum(1))
         return float(np.where(kinds == 1, rarer, 1) @ (total - true))
 
-    return fitted(loss, start, [pull] * len(start), len(usable))
+    free = {name: value for name, value in start.items() if name not in held}
+    return {**fitted(loss, free, [pull] * len(free), len(usable)), **held}
