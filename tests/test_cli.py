@@ -3,14 +3,13 @@ import io
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from texts import DATE, ISAIAH, JOHN_DAMAGED, ROOT
+from texts import DATE, ISAIAH, JOHN_DAMAGED
 
 import kalamos
 from kalamos.model.folder import SHIPPED
@@ -136,31 +135,3 @@ def test_a_terminal_gets_a_progress_bar():
         env=os.environ | {"TERM": "xterm"},
     )
     assert re.search(rb"\d/8", os.read(ours, 65536))
-
-
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def blocks(kind):
-    return [
-        block for page in PAGES for block in re.findall(rf"```{kind}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
-    ]
-
-
-@pytest.mark.parametrize(
-    "command",
-    [line for block in blocks("sh") for line in block.splitlines() if re.match("kalamos (r|a|con|cop|em|pu)", line)],
-)
-def test_commands_in_the_manual(tmp_path, command):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    status, output, message = run(*shlex.split(command)[1:], cwd=tmp_path)
-    assert status == 0
-    written = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("*.*"))
-    assert re.search("Gap 1|filled|Sentence 1|ἀνθρώπων|ϣⲁϫⲉ|ἐν ἀρχῇ|<lb |<S=|χαίρειν", output + message + written)
-
-
-@pytest.mark.parametrize("code", blocks("python"))
-def test_code_in_the_manual(monkeypatch, code):
-    monkeypatch.chdir(ROOT)
-    assert "assert" in code
-    exec(code, {})

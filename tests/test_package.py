@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 
@@ -14,41 +15,25 @@ def imports(path):
     return plain + [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
 
 
+def part_of(path):
+    return path.relative_to(SOURCE).parts[0].removesuffix(".py")
+
+
 @pytest.mark.parametrize(
     ("module", "importers"),
-    [
-        ("torch", {"training"}),
-        ("fastapi", {"web"}),
-        ("onnxruntime", {"model", "training"}),
-        (
-            "kalamos.formats",
-            {"formats", "__init__.py", "api.py", "corpus.py", "batch", "cli", "web", "evaluation", "training"},
-        ),
-        (
-            "kalamos.model",
-            {
-                "model",
-                "division",
-                "annotation",
-                "emendation",
-                "restoration",
-                "retrieval",
-                "corpus.py",
-                "publication",
-                "api.py",
-                "formats",
-                "batch",
-                "cli",
-                "web",
-                "evaluation",
-                "training",
-            },
-        ),
-    ],
+    [("torch", {"training"}), ("fastapi", {"web"}), ("onnxruntime", {"model", "training"}), ("distributed", {"batch"})],
 )
 def test_who_imports_what(module, importers):
     paths = [path for path in SOURCE.rglob("*.py") if any(name.startswith(module) for name in imports(path))]
-    assert {path.relative_to(SOURCE).parts[0] for path in paths} == importers
+    assert set(map(part_of, paths)) == importers
+
+
+def test_each_part_imports_only_those_above_it_in_the_architecture():
+    rows = re.findall(r"^\| (`.*?`) \|", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"), re.M)
+    level = {name: at for at, row in enumerate(rows) for name in re.findall(r"\w+", row)}
+    for path in (each for each in SOURCE.rglob("*.py") if part_of(each) != "__init__"):
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("kalamos.")} - {part_of(path)}
+        assert [name for name in used if level[name] >= level[part_of(path)]] == [], path
 
 
 def test_the_wheel_restores_offline_and_without_the_extras(tmp_path):

@@ -23,14 +23,19 @@ class Split(StrEnum):
     TEST = "test"
 
 
+SplitOption = Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")]
+SetsOption = Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")]
+FiguresOption = Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")]
+
+
 @app.command()
 def restore(
     data: common.DataArgument,
-    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
-    names: Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")] = None,
+    split: SplitOption = Split.TEST,
+    names: SetsOption = None,
     count: Annotated[int | None, typer.Option(min=1, help="The most cases in a set. By default, up to 1,000.")] = None,
     plot: Annotated[Path, typer.Option(help="Where to draw accuracy by gap length.")] = Path("accuracy-by-length.png"),
-    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    output: FiguresOption = None,
     model: common.ModelOption = None,
 ) -> None:
     """Accuracy and calibration of restore, with 95% confidence intervals."""
@@ -63,10 +68,10 @@ def restore(
 @app.command()
 def corpus(
     data: common.DataArgument,
-    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
-    names: Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")] = None,
+    split: SplitOption = Split.TEST,
+    names: SetsOption = None,
     count: Annotated[int | None, typer.Option(min=1, help="The most cases in a set.")] = None,
-    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    output: FiguresOption = None,
     model: common.ModelOption = None,
 ) -> None:
     """Restore the same gaps without a corpus and with one. Your own corpus is not touched."""
@@ -89,9 +94,9 @@ def corpus(
 @app.command()
 def annotate(
     data: common.DataArgument,
-    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
-    names: Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")] = None,
-    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    split: SplitOption = Split.TEST,
+    names: SetsOption = None,
+    output: FiguresOption = None,
     model: common.ModelOption = None,
 ) -> None:
     """Accuracy of each layer of annotate, by the official UD scorer where it applies, beside the paper's baselines."""
@@ -115,11 +120,11 @@ def annotate(
 @app.command()
 def emend(
     data: common.DataArgument,
-    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
-    names: Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")] = None,
+    split: SplitOption = Split.TEST,
+    names: SetsOption = None,
     count: Annotated[int, typer.Option(min=3, help="The most cases in a set.")] = 300,
     plot: Annotated[Path, typer.Option(help="Where to draw the paper's figures.")] = Path("emendation.png"),
-    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    output: FiguresOption = None,
     model: common.ModelOption = None,
 ) -> None:
     """Ramji's three protocols and his ablation, real manuscript errors, and false alarms in running text."""
@@ -148,10 +153,10 @@ def emend(
 @app.command()
 def divide(
     data: common.DataArgument,
-    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
-    names: Annotated[list[str] | None, typer.Option("--set", help="A test set to run. By default, all.")] = None,
+    split: SplitOption = Split.TEST,
+    names: SetsOption = None,
     count: Annotated[int, typer.Option(min=1, help="The most passages in a set.")] = 40,
-    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    output: FiguresOption = None,
     model: common.ModelOption = None,
 ) -> None:
     """Word division and marks, on passages that have been stripped of them."""
@@ -175,10 +180,10 @@ def levine(
     bilstms: Annotated[
         list[Path] | None, typer.Option("--bilstm", exists=True, dir_okay=False, help="A checkpoint of train bilstm.")
     ] = None,
-    split: Annotated[Split, typer.Option(help="Tune on dev; run test only to report.")] = Split.TEST,
+    split: SplitOption = Split.TEST,
     count: Annotated[int, typer.Option(min=5, help="The most sentences to mask.")] = 200,
     plot: Annotated[Path, typer.Option(help="Where to draw the paper's Figure 2.")] = Path("levine.png"),
-    output: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    output: FiguresOption = None,
     model: common.ModelOption = None,
 ) -> None:
     """Table 1 and Figure 2 of Levine et al.: their BiLSTMs and simple baselines, and Kalamos on the same cases."""

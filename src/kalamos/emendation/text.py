@@ -12,7 +12,6 @@ from kalamos.division.words import find_words
 from kalamos.emendation.shortened import IS_SHORTENED
 from kalamos.model.dividing import read_row
 from kalamos.model.folder import Model
-from kalamos.model.lexicon import LONGEST_WORD
 from kalamos.model.network import Floats
 from kalamos.model.recall import Recall
 from kalamos.model.threads import Mapper
@@ -24,6 +23,7 @@ from kalamos.text.alphabet import (
     GAP,
     JOINED,
     LANGUAGES,
+    LONGEST_WORD,
     OTHER,
     PUNCTUATION,
     UNKNOWN,

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kalamos.model.folder import Model
-from kalamos.model.lexicon import LONGEST_WORD, Lexicon
+from kalamos.model.lexicon import Lexicon
 from kalamos.model.network import Floats, Output, sum_logs
 from kalamos.model.threads import Mapper
 from kalamos.model.tokens import CONTEXT, windows
-from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, UNKNOWN
+from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, LONGEST_WORD, UNKNOWN
 from kalamos.text.document import Column
 
 WINDOW, MARGIN = 352, 16

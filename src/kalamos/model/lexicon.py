@@ -10,7 +10,6 @@ import numpy as np
 from kalamos.model.tokens import MARK_TABLES
 from kalamos.text.alphabet import Language
 
-LONGEST_WORD = 28
 # The share of a running text's bound groups that are new combinations of known parts.
 NEW_GROUP = np.log(0.15)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kalamos.model.folder import Model
-from kalamos.model.lexicon import LONGEST_WORD
 from kalamos.model.marking import mark_word
 from kalamos.model.network import Floats, sum_logs
 from kalamos.model.tokens import CONTEXT
@@ -16,7 +15,7 @@ from kalamos.restoration.labels import kind_of
 from kalamos.restoration.passages import EDGES, Fills, Mode, Passage, Stretch
 from kalamos.restoration.results import Kind
 from kalamos.text import dates
-from kalamos.text.alphabet import JOINED, OTHER, PUNCTUATION, SPACE, UNKNOWN
+from kalamos.text.alphabet import JOINED, LONGEST_WORD, OTHER, PUNCTUATION, SPACE, UNKNOWN
 from kalamos.text.sacred import stroke_over
 from kalamos.text.shortening import Ink
 

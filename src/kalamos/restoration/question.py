@@ -13,8 +13,9 @@ from kalamos.model.threads import cores
 from kalamos.restoration.fills import Fill
 from kalamos.restoration.holes import Hole, Place, find_places
 from kalamos.restoration.page import Edges, Page, letter_widths
-from kalamos.restoration.passages import Passage, Row
+from kalamos.restoration.passages import Passage
 from kalamos.restoration.report import Answer, answer
+from kalamos.restoration.row import Row
 from kalamos.retrieval.search import Search
 from kalamos.retrieval.store import Snapshot
 from kalamos.text import sacred

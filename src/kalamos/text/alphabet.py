@@ -15,6 +15,7 @@ LETTER_IDS = 40
 # What stands before a letter.
 UNKNOWN, JOINED, SPACE, PUNCTUATION = range(4)
 
+LONGEST_WORD = 28
 UNDERDOT = "\u0323"
 
 

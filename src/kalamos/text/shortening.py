@@ -9,10 +9,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, LANGUAGES, SPACE, Language
+from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, LANGUAGES, LONGEST_WORD, SPACE, Language
 from kalamos.text.document import Document, State
-
-LONGEST_WORD = 28
 
 
 class Ink(IntEnum):

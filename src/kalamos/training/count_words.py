@@ -11,9 +11,8 @@ import conllu
 import marisa_trie
 import numpy as np
 
-from kalamos.model.lexicon import LONGEST_WORD
 from kalamos.model.tokens import mark_ids
-from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, PUNCTUATION, SPACE, Language, Mark
+from kalamos.text.alphabet import FIRST_LETTER, GAP, JOINED, LONGEST_WORD, PUNCTUATION, SPACE, Language, Mark
 from kalamos.text.document import Document
 
 MOST_FORMS = 8
