@@ -211,3 +211,8 @@ def test_any_damage_gives_sound_results(seed):
     assert kalamos.write(text, result, threshold=1) == text
     kept = iter(letter.letter for letter in kalamos.parse(kalamos.write(text, result, threshold=0)).letters())
     assert all(letter.letter in kept for letter in kalamos.parse(text).letters())
+
+
+def test_neighbouring_fills_agree_with_each_other():
+    gaps = kalamos.restore("ἔγραψα ὑπὲρ αὐτ[..] μὴ εἰδ[....] γράμματα").gaps
+    assert [each.candidates[0].text for each in gaps] in (["οῦ", "ότος"], ["ῶν", "ότων"])

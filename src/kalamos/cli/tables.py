@@ -1,6 +1,7 @@
 """Results as tables for a terminal."""
 
 import io
+import re
 import shutil
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -79,7 +80,8 @@ def _parallels(fills: Iterable[Candidate | RankedReading]) -> Iterator[Text]:
     for fill in (each for each in fills if each.citations):
         yield Text(f"Parallels for {plain(fill.text)}:", "dim")
         for each in fill.citations:
-            notes = ", only restored by its editor" * each.restored + ", with a variant" * (not each.exact)
+            how = "only" if re.fullmatch(r"[\[⟨][^\]⟩]*[\]⟩]", each.wording) else "partly"
+            notes = f", {how} restored by its editor" * each.restored + ", with a variant" * (not each.exact)
             quoted = plain(each.before), (f"«{plain(each.wording)}»", "bold"), plain(each.after)
             yield Text.assemble(f"  {cited(each.source, each.place)}{notes}: ", *quoted)
 

@@ -51,10 +51,11 @@ def diplomatic(signs: Sequence[Sign]) -> str:
     parts = []
     for heading, column in groupby(signs, lambda sign: _heading(sign.line)):
         rows = [heading] * bool(heading)
-        for line, own in groupby(column, lambda sign: sign.line):
+        for line, own in ((line, list(own)) for line, own in groupby(column, lambda sign: sign.line)):
             pieces = [(text, _lost(sign)) for sign in own if (text := _as_written(sign, id(sign) in symbols))]
             text = re.sub(r"(?<=\[) +| +(?=[][])|(?<= ) +", "", bracketed(pieces, _ON_THE_PAGE))
-            rows.append(f"{line.label:>3} {text.strip()}")
+            lost = all(sign.gap and sign.gap.extent.kind == "lines" for sign in own)
+            rows.append(f"{'' if lost else line.label:>3} {text.strip()}")
         parts.append("\n".join(rows) + "\n")
     return "\n".join(parts)
 

@@ -118,12 +118,14 @@ def solve(passage: Passage, model: Model, worth_reading: float = WORTH_READING) 
     solutions = [_first_look(site, passage, context, lost.index(site.start), recall, model) for site in sites]
     solutions = [solution for chain in _chains(solutions) for solution in _together(chain, recall)]
     trusted = trusted_fills(solutions)
-    return [
-        _with_rivals(_second_look(each, passage, trusted, model), passage, trusted, model, worth_reading)
-        if each.site.wanted
-        else each
-        for each in solutions
-    ]
+    for at, each in enumerate(solutions):
+        if each.site.wanted:
+            second = _second_look(each, passage, trusted, model)
+            solutions[at] = _with_rivals(second, passage, trusted, model, worth_reading)
+            # The next hole must be read after what this one has now come to.
+            trusted.pop((each.site.start, each.site.stop), None)
+            trusted |= trusted_fills(solutions[at : at + 1])
+    return solutions
 
 
 def _first_look(site: Site, passage: Passage, context: Output, at: int, recall: Recall, model: Model) -> Solution:
