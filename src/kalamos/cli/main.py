@@ -46,7 +46,10 @@ def _show_version(asked: bool) -> None:
 def kalamos(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """A workbench for editors of Coptic and Greek manuscripts. Nothing that you give it leaves this computer."""
+    """A workbench for editors of Coptic and Greek manuscripts.
+
+    Nothing that you give it leaves this computer, unless you name a cluster with --scheduler.
+    """
 
 
 def main() -> None:
