@@ -268,3 +268,8 @@ def test_entities_are_read_only_from_the_text_itself(tmp_path):
 def test_bad_input_is_named_with_its_place(text, message):
     with pytest.raises(kalamos.InputError, match=re.escape(message)):
         kalamos.parse(text)
+
+
+def test_an_expansion_within_unclear_letters_gets_no_underdots():
+    document = kalamos.parse("<ab><unclear><expan>στρ<ex>ατηγῷ</ex></expan></unclear></ab>")
+    assert document.source == "σ̣τ̣ρ̣(ατηγῷ)"

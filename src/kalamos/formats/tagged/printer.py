@@ -104,6 +104,8 @@ class Printer:
             return
         if name == "supplied":
             state |= State.OMITTED if node.get("reason") in ("omitted", "subaudible") else State.RESTORED
+        if name == "ex":  # there is no ink to doubt
+            marks = marks.replace(UNDERDOT, "")
         self._before(node)
         start, inner = len(page.spans), len(page.credits)
         self._children(node, state | _STATES.get(name, State(0)), marks + mark)
