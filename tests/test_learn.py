@@ -149,7 +149,7 @@ def test_a_small_update_survives_merging_and_export(tiny, tmp_path):
     assert torch.allclose(recover(tmp_path / "same.onnx").blocks[0].up.weight, old, atol=1e-7)
 
     torch.manual_seed(0)
-    add_updates(network, 1, 4)
+    add_updates(network, 4)
     network.blocks[0].up.widen.data.normal_(std=5e-4)
     x = torch.randn(3, 64)
     expected = network.blocks[0].up(x)

@@ -96,7 +96,7 @@ def adapt(
     language: Annotated[common.LanguageCode | None, typer.Option(help="By default, that of most letters.")] = None,
     form: common.FromOption = None,
     name: Annotated[str | None, typer.Option(help="How results name the model. By default, by its folder.")] = None,
-    steps: Annotated[int | None, typer.Option(min=0, help="By default up to 150. 0 only counts n-grams.")] = None,
+    steps: Annotated[int | None, typer.Option(min=0, help="By default by the text. 0 only counts n-grams.")] = None,
     gaps: Annotated[int, typer.Option(min=10, help="Made-up gaps on which both models are tested.")] = 200,
     verse: Annotated[bool, typer.Option("--verse", help="Each line of the texts is a verse.")] = False,
     seed: SeedOption = 0,
@@ -108,20 +108,20 @@ def adapt(
     from kalamos.training.adapt import adapt as adapting
 
     loop.check_folder(output)
-    processor, documents = loop.choose_device(device), _read(paths, form)
+    processor, documents = loop.choose_device(device), _read(paths, form, output)
     base = load_model(language_of(language) if language else _commonest(documents), model)
     options = adapting.Options(name or f"{base.name}+{output.resolve().name}", steps, gaps, seed, verse)
     with common.progress_bar("Adapting") as progress:
         result = adapting.adapt(documents, base, output, options, processor, loop.Watcher(progress, common.tell))
     common.deliver(render_changes("Held-out text, gaps of 1 to 10 letters, in %", result.changes), None)
-    common.tell(f"{_verdict(result.changes)} To use it, give --model {output}")
+    common.tell(f"{_verdict(result.changes)} To use the adapted one, give --model {output}")
 
 
-def _read(paths: Sequence[Path], form: str | None) -> list[Document]:
+def _read(paths: Sequence[Path], form: str | None, output: Path) -> list[Document]:
     """A file that was named must be readable. One that was only found in a folder is passed over."""
     documents = []
     for given in paths:
-        found = files.texts_in(given, None) if given.is_dir() else [given]
+        found = files.texts_in(given, None, output) if given.is_dir() else [given]
         for path in found:
             try:
                 with common.naming(str(path)):
@@ -152,7 +152,7 @@ def render_changes(title: str, changes: Mapping[str, "Change"]) -> str:
 def _verdict(changes: Mapping[str, "Change"]) -> str:
     letters = changes["letters right"]
     if letters.low > 0:
-        return "The adapted model does better on these texts."
+        return "The adapted model does better on these texts than the one that you had."
     if letters.high < 0:
         return "The adapted model does WORSE on these texts, so keep to the one that you had."
     return "These gaps are too few to tell the two models apart."

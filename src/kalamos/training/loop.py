@@ -16,7 +16,7 @@ from kalamos.text.errors import InputError
 from kalamos.training.curves import Report, draw_curves
 
 FORMAT = 1
-RESUME = "resume.pt"
+RESUME, DRAFT = "resume.pt", ".resume.pt"
 SAVE_EVERY = 120  # seconds
 # The rate rises for this share of the steps, but at most so many, and falls to nearly nothing over the last share.
 WARMING, MOST_WARMING, COOLING = 0.1, 100, 0.7
@@ -45,7 +45,9 @@ class Watcher:
 
 def check_folder(folder: Path) -> None:
     """A run takes a new or empty folder, or one that an unfinished run has left."""
-    if folder.exists() and not (folder / RESUME).is_file() and (not folder.is_dir() or any(folder.iterdir())):
+    if not folder.exists() or (folder / RESUME).is_file():
+        return
+    if not folder.is_dir() or any(path.name != DRAFT for path in folder.iterdir()):
         raise InputError(f"{folder} is in use, and Kalamos does not overwrite it. Name a new folder.")
 
 
@@ -94,6 +96,7 @@ class Run:
             self.step += 1
             if self.step * reports // steps > (self.step - 1) * reports // steps:
                 self._report(watcher, keep)
+                saved = time.monotonic()
             elif time.monotonic() - saved > SAVE_EVERY:
                 self._save()
                 saved = time.monotonic()
@@ -108,7 +111,9 @@ class Run:
             torch.autograd.backward(loss)
             self._seen = self._seen.to(figures.device) + figures
         if not nn.utils.clip_grad_norm_(self._trained.values(), 1.0).isfinite():
-            raise InputError(f"Training diverged at step {self.step + 1}. Start again with a lower --rate.")
+            raise InputError(
+                f"Training diverged at step {self.step + 1}. Start again in a new folder, at a lower rate."
+            )
         for optimiser, at, rate in self._rates:
             optimiser.param_groups[at]["lr"] = rate * pace
         for optimiser in self.lesson.optimisers:
@@ -147,9 +152,8 @@ class Run:
             "optimisers": [each.state_dict() for each in self.lesson.optimisers],
         }
         # Replaced whole or not at all, so that a kill loses only the steps since the last time.
-        draft = self.folder / f".{RESUME}"
-        torch.save(state, draft)
-        draft.replace(self.folder / RESUME)
+        torch.save(state, self.folder / DRAFT)
+        (self.folder / DRAFT).replace(self.folder / RESUME)
 
     def _resume(self) -> None:
         path, remedy = self.folder / RESUME, "Name a new folder to start again."

@@ -20,7 +20,7 @@ from kalamos.training.adapt.ngrams import add_ngrams
 from kalamos.training.adapt.pieces import Piece, cut, letters_of, split
 from kalamos.training.adapt.recalibrate import recalibrated
 from kalamos.training.export import export
-from kalamos.training.letters.lesson import lesson
+from kalamos.training.letters.lesson import is_halved, lesson
 from kalamos.training.letters.low_rank import add_updates, merge_updates
 from kalamos.training.letters.rows import Batches, Damage
 from kalamos.training.letters.scribe import Scribe
@@ -31,10 +31,12 @@ from kalamos.training.recover import recover
 
 RECORD = "adapted.json"
 # Chosen on Photius. Rows are about as long as the passages that `restore` reads.
-LAYERS, RANK, RATE, ROWS, LENGTH = 5, 32, 1e-3, 4, 320
-# Text is scarce, so more of it is asked for. Some slips stay, lest the network forget how to find them.
-DAMAGE = Damage(read_on=0.35, slips=0.12, whole_words=0.15, abbreviated=0, least_lost=0.18)
-MOST_STEPS, MOST_EPOCHS = 150, 3
+RANK, RATE, ROWS, LENGTH = 32, 2e-3, 8, 320
+# Time is scarce, and in reading on every letter is a target. Some slips stay, lest the network forget how to find them.
+DAMAGE = Damage(read_on=0.6, slips=0.12, whole_words=0.15, abbreviated=0, least_lost=0.12)
+# What one core does in about seven minutes, with bfloat16 and without.
+QUICK_STEPS, SLOW_STEPS = 225, 100
+MOST_EPOCHS = 3
 DEV_ROWS, REPORTS = 20, 3
 CALIBRATING_GAPS = 350
 
@@ -71,16 +73,24 @@ def adapt(
         )
     language, seed = model.language, options.seed
     pieces = split(cut(documents, language, verse=options.verse), language, seed)
+    # The probabilities are fitted on one half of what is held out, and the other half is the test.
+    fitting, test = (
+        made_up(pieces.held_out[1::2], CALIBRATING_GAPS, seed),
+        made_up(pieces.held_out[::2], options.gaps, seed),
+    )
+    if not (fitting and test):
+        raise InputError("These texts have no run of sound letters long enough to test on. Add better preserved ones.")
     train, held_out, scribe = _texts(pieces.train), _texts(pieces.held_out), Scribe(model)
     letters, tested = (sum(piece.size for piece in side) for side in (pieces.train, pieces.held_out))
-    steps = min(MOST_STEPS, ceil(MOST_EPOCHS * letters / (ROWS * LENGTH))) if options.steps is None else options.steps
+    most = QUICK_STEPS if is_halved(device) or device.type != "cpu" else SLOW_STEPS
+    steps = min(most, ceil(MOST_EPOCHS * letters / (ROWS * LENGTH))) if options.steps is None else options.steps
     watcher.tell(f"Adapting {model.name} to {letters:,} letters of {language.name}. {tested:,} more are held out.")
 
     torch.manual_seed(seed)
     # A folder of its own, so that the cached model keeps its network, while a damaged file is reported alike.
     network = Folder(model.folder, language).load("network.onnx", recover)
     settings = {"steps": steps, "seed": seed, "texts": train.fingerprint(), "starting weights": fingerprint(network)}
-    add_updates(network, LAYERS, RANK)
+    add_updates(network, RANK)
     optimiser = torch.optim.Adam(
         [each for each in network.to(device).parameters() if each.requires_grad], RATE, betas=(0.9, 0.98)
     )
@@ -102,12 +112,12 @@ def adapt(
     write_settings(folder, language, options.name, model.calibrations)
 
     watcher.tell("Fitting the probabilities on one half of the held-out text.")
-    cases = made_up(pieces.held_out[1::2], CALIBRATING_GAPS, seed)
-    write_settings(folder, language, options.name, recalibrated(cases, load_model(language, folder), watcher.progress))
+    write_settings(
+        folder, language, options.name, recalibrated(fitting, load_model(language, folder), watcher.progress)
+    )
 
     watcher.tell("Restoring made-up gaps in the other half, with each model.")
-    cases = made_up(pieces.held_out[::2], options.gaps, seed)
-    changes = compare(*(restored(cases, language, each, watcher.progress) for each in (model.folder, folder)))
+    changes = compare(*(restored(test, language, each, watcher.progress) for each in (model.folder, folder)))
     adaptation = Adaptation(model.name, letters, tested, steps, seed, shares, changes)
     record = json.dumps({"format": FORMAT, **asdict(adaptation)}, indent=1, ensure_ascii=False)
     (folder / RECORD).write_text(record + "\n", encoding="utf-8")

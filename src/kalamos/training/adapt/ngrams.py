@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +20,8 @@ from kalamos.training.count_ngrams import count_ngrams
 FEWEST_LETTERS, FEWEST_PIECES = 5000, 5
 # Letters that are enough to tell a piece's register, and to fit a share.
 TELLING, FITTING = 400, 30_000
-# Counting takes some 600 bytes a letter. Of more text than this, only what recurs is kept.
-UNPRUNED = 1_000_000
+# Counting takes some 400 bytes a letter, so of more text than this an even sample is taken.
+MOST_LETTERS = 3_000_000
 
 
 def add_ngrams(pieces: Sequence[Piece], model: Model, folder: Path) -> dict[str, float]:
@@ -31,8 +32,10 @@ def add_ngrams(pieces: Sequence[Piece], model: Model, folder: Path) -> dict[str,
         groups[max(model.registers, key=lambda each: scores(each.forward, letters).sum()).name].append(piece)
     for register in model.registers:
         group = groups[register.name]
-        if len(group) < FEWEST_PIECES or sum(piece.size for piece in group) < FEWEST_LETTERS:
+        size = sum(piece.size for piece in group)
+        if len(group) < FEWEST_PIECES or size < FEWEST_LETTERS:
             continue
+        group = group[:: ceil(size / MOST_LETTERS)]
         forward, backward = (folder / f"{register.name}-{way}.own.npy" for way in ("forward", "backward"))
         # The share is fitted on pieces that a first count has not seen.
         _count(letters_of([piece for at, piece in enumerate(group) if at % 10 != 4]), forward)
@@ -51,7 +54,7 @@ def scores(ngrams: Ngrams, letters: Column) -> Floats:
 
 
 def _count(letters: Column, path: Path) -> None:
-    count_ngrams(letters, path, least_gain=0.3, least_count=1 if len(letters) <= UNPRUNED else 2)
+    count_ngrams(letters, path, least_gain=0.3, least_count=1)
 
 
 def _share(general: Floats, own: Floats) -> float:

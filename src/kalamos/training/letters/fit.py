@@ -52,6 +52,7 @@ def train(
 
     has_ocr = (data / "greek/text/train-ocr.jsonl.xz").is_file()
     names = ["train"] if language is COPTIC else ["train-core", *["train-ocr"] * has_ocr]
+    watcher.tell(f"Reading the {language.name} text.")
     dev, texts = read_texts(data, language, ["dev"]), read_texts(data, language, names)
     size = sum(each.numel() for each in network.parameters())
     watcher.tell(f"Training {size:,} weights on {len(texts):,} letters, on the {device.type}.")

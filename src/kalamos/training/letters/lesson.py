@@ -17,12 +17,21 @@ from kalamos.training.network import LetterNetwork
 AT_ONCE = {"cpu": 1280, "mps": 5120, "cuda": 20480}
 
 
+def is_halved(device: torch.device) -> bool:
+    """Whether the processor multiplies in bfloat16, which is then far quicker than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    # An older PyTorch does not say.
+    abilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return device.type == "cpu" and any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
 def lesson(
     network: LetterNetwork, optimisers: Sequence[torch.optim.Optimizer], train: Batches, dev: Tokens, workers: int = 0
 ) -> Lesson:
     """`workers` are processes that make batches ahead. They do not change the result."""
     device = network.head.weight.device
-    halved = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    halved = is_halved(device)
 
     def batches(steps: range) -> Iterable[Tensor]:
         source: Any = train
@@ -30,7 +39,7 @@ def lesson(
 
     def parts(batch: Tensor) -> Iterator[Loss]:
         for part in torch.split(batch.to(device).long(), max(1, AT_ONCE[device.type] // batch.shape[2]), 1):
-            with torch.autocast("cuda" if halved else "cpu", torch.bfloat16, enabled=halved):
+            with torch.autocast(device.type if halved else "cpu", torch.bfloat16, enabled=halved):
                 loss, figures = losses(network, part)
             yield loss * part.shape[1] / batch.shape[1], figures
 

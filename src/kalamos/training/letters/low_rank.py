@@ -1,4 +1,4 @@
-"""Low-rank updates (LoRA). On little text they disturb the network less than changing every weight, and cost less."""
+"""Low-rank updates (LoRA). In a short run they learn as much as changing every weight does, and cost less."""
 
 import torch
 from torch import Tensor, nn
@@ -20,10 +20,10 @@ class Updated(nn.Module):
         return output
 
 
-def add_updates(network: LetterNetwork, layers: int, rank: int) -> None:
-    """Leave only updates to the last `layers` to be trained. No gradient then runs through the others."""
+def add_updates(network: LetterNetwork, rank: int) -> None:
+    """Leave only the updates to be trained."""
     network.requires_grad_(False)
-    for block in list(network.blocks)[-layers:]:
+    for block in network.blocks:
         for name in MATRICES:
             setattr(block, name, Updated(getattr(block, name), rank))
 
