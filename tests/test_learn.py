@@ -5,6 +5,7 @@ import lzma
 import random
 import shutil
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -31,7 +32,7 @@ from kalamos.training.letters.low_rank import add_updates, merge_updates
 from kalamos.training.letters.recipes import RECIPES
 from kalamos.training.levine import fit as levine
 from kalamos.training.levine.network import load
-from kalamos.training.loop import RESUME, Watcher
+from kalamos.training.loop import DRAFT, RESUME, Watcher
 from kalamos.training.network import LetterNetwork, fingerprint, load_checkpoint
 from kalamos.training.recover import recover
 
@@ -99,6 +100,8 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_does(data, tmp_path):
         fit.train(data, tmp_path / name, recipe, None, load_model(COPTIC), **options)
         return fingerprint(load_checkpoint(tmp_path / name / fit.CHECKPOINT))
 
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken" / DRAFT).write_text("killed in its first save")
     with pytest.raises(KeyboardInterrupt):
         train("broken", stop=14)
     with pytest.raises(InputError, match="had other rate"):
@@ -115,7 +118,7 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_does(data, tmp_path):
 def test_training_goes_on_from_a_model_folder_to_a_checkpoint_that_exports(data, tiny, tmp_path):
     options = ["--recipe", "coptic", "--from", tiny, "--steps", 2, "--rows", 1]
     assert "step 2" in run("train", "letters", data, tmp_path / "run", *options).stderr
-    assert run("train", "export", tmp_path / "run/letters.safetensors", tmp_path / "model", "--language", "cop")
+    run("train", "export", tmp_path / "run/letters.safetensors", tmp_path / "model", "--language", "cop")
     assert divergence(recover(tiny / "network.onnx"), tmp_path / "model/network.onnx") < 0.05
     assert set(RecipeName) == set(RECIPES)
 
@@ -123,12 +126,14 @@ def test_training_goes_on_from_a_model_folder_to_a_checkpoint_that_exports(data,
 def test_bad_runs_are_refused_and_nothing_is_overwritten(data, tiny, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     (tmp_path / "short.txt").write_text(SAHIDIC, encoding="utf-8")
+    (tmp_path / "expanded.txt").write_text(prose([f"{w[:2]}({w[2:]})" for w in STRANGE], 1500, 0), encoding="utf-8")
     (tmp_path / "damaged").mkdir()
     (tmp_path / "damaged" / RESUME).write_text("?")
     letters, new = ["letters", data, "--recipe", "coptic"], tmp_path / "new"
     refused = {
         "is in use": ["adapt", tmp_path / "short.txt", "-o", tmp_path],
         "at least 10,000": ["adapt", tmp_path / "short.txt", "-o", new],
+        "no run of sound letters": ["adapt", tmp_path / "expanded.txt", "-o", new],
         "no Coptic or Greek": ["adapt", tmp_path / "damaged", "-o", new],
         "missing.txt": ["adapt", tmp_path / "missing.txt", "-o", new],
         "neither a checkpoint": [*letters, new, "--from", tmp_path / "notes.txt"],
@@ -140,7 +145,7 @@ def test_bad_runs_are_refused_and_nothing_is_overwritten(data, tiny, tmp_path):
     for message, arguments in refused.items():
         with pytest.raises(InputError, match=message):
             run("train", *arguments)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["damaged", "notes.txt", "short.txt"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["damaged", "expanded.txt", "notes.txt", "short.txt"]
 
 
 def test_a_small_update_survives_merging_and_export(tiny, tmp_path):
@@ -177,12 +182,18 @@ def test_neither_restorations_nor_copies_of_held_out_text_are_learned():
 
 def test_adapting_to_a_folder_gives_a_better_model_for_every_task(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(adapt, "CALIBRATING_GAPS", 30)
-    texts, model = tmp_path / "texts", tmp_path / "mine"
+    texts, model = tmp_path / "texts", tmp_path / "texts/mine"
     (texts / "tei").mkdir(parents=True)
     (texts / "a.txt").write_text(prose(STRANGE, 800, 1), encoding="utf-8")
     (texts / "tei/b.xml").write_text(kalamos.convert(prose(STRANGE, 800, 2), "epidoc").content, encoding="utf-8")
     (texts / "photo.jpg").write_bytes(b"\xff\xd8\xff")
-    done = run("train", "adapt", texts, "-o", model, "--model", tiny, "--steps", 4, "--gaps", 10)
+    command = ["train", "adapt", texts, "-o", model, "--model", tiny, "--steps", 4, "--gaps", 10]
+    # Stopped with the model's tables already among the texts, it goes on without taking them for text.
+    with monkeypatch.context() as patch:
+        patch.setattr(adapt, "add_ngrams", Mock(side_effect=KeyboardInterrupt))
+        assert run(*command).exit_code
+    done = run(*command)
+    assert "Resuming after step 4" in done.stderr
     assert "Passed over" in done.stderr
     record = json.loads((model / "adapted.json").read_text())
     letters, fills = (record["changes"][name] for name in ("letters right", "best fill right"))
@@ -214,7 +225,7 @@ def test_adapting_to_a_folder_gives_a_better_model_for_every_task(tiny, tmp_path
     for register in load_model(COPTIC, model).registers:
         assert np.exp(register.forward.log_probabilities(rows)).sum() == pytest.approx(1, abs=0.15)
     with pytest.raises(InputError, match="adapted already"):
-        run("train", "adapt", texts, "-o", tmp_path / "again", "--model", model)
+        run("train", "adapt", texts / "a.txt", "-o", tmp_path / "again", "--model", model)
 
 
 def test_masks_have_the_paper_s_shares():
