@@ -20,9 +20,9 @@ AT_ONCE = {"cpu": 1280, "mps": 5120, "cuda": 20480}
 def is_halved(device: torch.device) -> bool:
     """Whether the processor multiplies in bfloat16, which is then far quicker than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     # An older PyTorch does not say.
-    abilities = getattr(torch.cpu, "get_capabilities", dict)()
+    abilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return device.type == "cpu" and any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
