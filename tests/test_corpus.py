@@ -68,6 +68,17 @@ def test_annotated_coptic_is_cited_by_its_sentence(tmp_path, form, suffix):
     assert found.place.startswith("sentence ")
 
 
+def test_faults_of_annotation_and_stray_brackets_do_not_keep_a_text_out(tmp_path):
+    sentences = [line.split() for line in SAHIDIC.replace("ⲁⲩⲱ", "ⲁ]ⲩⲱ", 1).splitlines()]
+    rows = [
+        [f"{n}\t{word}\t_\t_\t_\t_\t99\tdep\t_\tEntity=(x\n" for n, word in enumerate(each, 1)] for each in sentences
+    ]
+    corpus, _ = corpus_of(tmp_path, {"john.conllu": "\n".join(map("".join, rows))})
+    for number, words in enumerate(sentences[1:], 2):
+        [found] = kalamos.parallels(" ".join(words[:3]), corpus=corpus).parallels
+        assert (found.place, found.wording) == (f"sentence {number}", " ".join(words[:3]))
+
+
 @pytest.mark.parametrize(
     ("asked", "relations"),
     [

@@ -125,3 +125,38 @@ def test_emend_does_not_follow_a_faulty_copy_or_the_text_itself(tmp_path):
     for text in (faulty, faulty[:70]):
         aided, alone = (kalamos.emend(text, corpus=each).flags[0] for each in (corpus, False))
         assert aided.probability == pytest.approx(alone.probability, abs=0.01)
+
+
+GRACE = "χάρις ὑμῖν καὶ εἰρήνη ἀπὸ θ̅υ̅ π̅ρ̅ς̅ ἡμῶν καὶ κ̅υ̅ ι̅υ̅ χ̅υ̅ εὐχαριστῶ τῷ θ̅ω̅ μου πάντοτε"
+
+
+@pytest.mark.parametrize("other", [GRACE, kalamos.publish(GRACE).reading], ids=["contracted", "in full"])
+@pytest.mark.parametrize(("lost", "sign"), [("π̅ρ̅ς̅ ἡμῶν", "[7]"), ("κ̅υ̅ ι̅υ̅ χ̅υ̅", "[6]")])
+def test_a_parallel_s_names_are_contracted_for_a_scribe_who_does_so(tmp_path, other, lost, sign):
+    corpus, _ = corpus_of(tmp_path, {"other.txt": other})
+    best = only(GRACE.replace(lost, sign), corpus=corpus).candidates[0]
+    assert (best.text, best.citations[0].exact) == (lost, True)
+
+
+def test_a_name_is_not_cut_to_fit_at_the_end_of_a_text(tmp_path):
+    corpus, _ = corpus_of(tmp_path, {"other.txt": GRACE})
+    assert only(GRACE.partition("ι̅υ̅")[0] + "[....]", corpus=corpus).candidates[0].text == "ι̅υ̅ χ̅υ̅"
+
+
+def test_an_editor_s_correction_is_no_witness_either(tmp_path):
+    corpus, _ = corpus_of(tmp_path, {"other.txt": LEASE.replace("Μενεστράτου", "⌈Μενεστράτου⌉")})
+    best = only(WHOLE.replace("Μενεστράτου", "[11]"), corpus=corpus).candidates[0]
+    assert (best.citations[0].wording, best.citations[0].restored, best.probability < 0.8) == (
+        "⟨Μενεστράτου⟩",
+        True,
+        True,
+    )
+
+
+def test_the_text_is_known_by_its_underdots_and_in_another_format(tmp_path):
+    dotted = WHOLE.replace("Μενεστράτου", "Μενεσ̣τ̣ρ̣άτου")
+    corpus, _ = corpus_of(tmp_path, {"lease.txt": dotted, "john.txt": JOHN})
+    assert kalamos.restore(dotted.splitlines()[2], reconsider=True, corpus=corpus).left_out == ("lease",)
+    (path := tmp_path / "john.xml").write_text(kalamos.convert(JOHN[3:], "epidoc").content, encoding="utf-8")
+    result = kalamos.parallels(kalamos.read(path), corpus=corpus)
+    assert (result.parallels, result.left_out) == ((), ("john",))

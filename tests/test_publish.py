@@ -103,3 +103,39 @@ def test_every_result_records_the_hash_of_its_model_s_files(tmp_path):
     (tmp_path / "other/names.json").write_text("{}")
     hashes = [kalamos.restore(text, model=tmp_path / name).model_hash for name in ("same", "other")]
     assert hashes[0] == results[0].model_hash != hashes[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "diplomatic"),
+    [
+        ("☧ δραχμὰς ͵αφ καὶ ἀρτάβας γ 𐅵 δ´. †", "☧ δραχμαϲ͵αφκαιαρταβαϲγ 𐅵δ´ †"),
+        ("ἀρτάβας γ [𐅵 καὶ] vacat δ", "αρταβαϲγ[....] vacatδ"),
+        ("παρὰ Σπαρ( ) ὁ λό[γος?] ἦν", "παραϲπαρολο[...]ην"),
+        ("ἐν ὀνόματι δραχμὰς κ̅ε̅ Φαῶφι ι̅ς̅", "ενονοματιδραχμαϲκ̅ε̅φαωφιι̅ϲ̅"),
+        ("π․․․ῶ ἄν[...]․․[..]ος", "π․․․ωαν[...]․․[..]οϲ"),
+    ],
+)
+def test_symbols_numerals_and_traces_stay_as_they_are(text, diplomatic):
+    result = kalamos.publish(text)
+    assert result.reading.replace(".", "") == text.replace(".", "") + "\n"
+    assert result.diplomatic == f"  1 {diplomatic}\n"
+    assert not {"Σπαρ", "κύριε", "Ἰησοῦς"} & {each.word for each in result.index}
+
+
+def test_a_numeral_is_no_name_even_beside_one():
+    assert kalamos.publish("δραχμὰς κ̅ε̅ ἐν ὀνόματι τοῦ θ̅υ̅").reading == "δραχμὰς κ̅ε̅ ἐν ὀνόματι τοῦ θεοῦ\n"
+
+
+def test_nobody_is_credited_with_another_s_letters_or_twice():
+    text = "καὶ [ὁ λό]γ[ος] ἦν. πρὸ μὲν πάντων εὔχομαί σε ὑγι[αί..]ιν καὶ"
+    result = kalamos.publish(text, kalamos.restore(text), editor="Me")
+    notes = [(each.words, each.proposer) for each in result.apparatus]
+    assert notes == [("[ὁ λό]γ[ος]", "Me"), ("ὑγι[αί]", "Me"), ("[νε]ιν", "Kalamos")]
+    assert "σε" in [each.word for each in result.index]
+
+
+def test_lost_lines_and_a_substitution_over_two_lines():
+    assert kalamos.publish("1 καὶ ὁ\n(2 lines lost)\n4 λόγος").diplomatic == "  1 καιο\n    [2 lines]\n  4 λογοϲ\n"
+    word = 'πε<lb n="2" break="no"/>πρακ'
+    text = f'<ab><lb n="1"/>ὁμολογῶ <subst><add place="inline">{word}έναι</add><del>{word}ενε</del></subst> σοι</ab>'
+    assert kalamos.publish(text).diplomatic == "  1 ομολογωπε\n  2 πρακεναιϲοι\n"

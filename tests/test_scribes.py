@@ -210,3 +210,12 @@ def test_a_passage_of_the_training_text_is_said_to_be_one():
     iliad += "προΐαψεν ἡρώων, αὐτοὺς δὲ ἑλώρια τεῦχε κύνεσσιν οἰωνοῖσί τε πᾶσι"
     assert only(iliad).seen
     assert not only(" ".join(random.Random(0).sample(iliad.split(), len(iliad.split())))).seen
+
+
+def test_a_hole_may_hold_two_names():
+    assert only(PAUL.format("θ̅υ̅", "θ̅υ̅") + " καὶ κ̅υ̅ [....] εὐχαριστῶ τῷ θ̅ω̅").candidates[0].text == "ι̅υ̅ χ̅υ̅"
+
+
+def test_an_expansion_takes_the_place_of_empty_parentheses():
+    text = "Ἥρωνι στρ(ατηγῷ) Ἀρ[..]( ) Θεμίστου μερίδος"
+    assert kalamos.write(text, kalamos.restore(text), threshold=0.3) == text.replace("[..]( )", "[σι(νοίτου)]")

@@ -1,7 +1,7 @@
 """What the commands share: options, output and progress."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from importlib.util import find_spec
@@ -75,6 +75,10 @@ def deliver_pieces(pieces: Iterable[str | bytes], output: Path | None) -> None:
 
 def about(name: str | None, sentence: str) -> str:
     return f"{name}: {sentence[0].lower()}{sentence[1:]}" if name else sentence
+
+
+def left_out(name: str | None, texts: Sequence[str]) -> tuple[str, ...]:
+    return (about(name, f"Left out of the parallels, as being this same text: {', '.join(texts)}."),) * bool(texts)
 
 
 def losses(name: str | None, output: Output, heading: str = "The markup has no room for") -> Iterator[str]:

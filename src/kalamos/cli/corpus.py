@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from kalamos.cli import common
-from kalamos.corpus import Corpus
+from kalamos.corpus import Corpus, chosen_corpus
 from kalamos.formats import records
 
 app = typer.Typer(no_args_is_help=True, help="Keep your own texts, for parallels to be found in.")
@@ -51,6 +51,7 @@ def list_texts(
     """Give each text's name, letters, date, place and file, parted by tabs."""
     from kalamos.cli.tables import plain
 
+    chosen_corpus(file or False)  # a mistyped name is an error, and not an empty corpus
     corpus = Corpus(file)
     texts = corpus.texts()
     if form is Format.JSON:

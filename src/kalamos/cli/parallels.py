@@ -64,7 +64,8 @@ def parallels_one(
     source: Source, progress: Progress | None, view: running.View, reading: common.Reading, **options: Any
 ) -> Result:
     result = api.parallels(view.parse(source, reading), progress=progress, **options)
-    notes = () if result.parallels else (common.about(source.name, "No other text in the corpus has a parallel."),)
+    notes = (common.about(source.name, "No other text in the corpus has a parallel."),) * (not result.parallels)
+    notes += common.left_out(source.name, result.left_out)
     if view.form == Format.JSON:
         return Result(records.as_json([(source.name, result)]), notes)
     if view.form == Format.CSV:

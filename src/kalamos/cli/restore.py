@@ -100,7 +100,8 @@ def restore_one(
 ) -> Result:
     document, name = view.parse(source, reading), source.name
     result = api.restore(document, progress=progress, **options)
-    notes = () if result.gaps else (f"{name or 'The text'} has no gap. {_hint(document)}",)
+    notes = (f"{name or 'The text'} has no gap. {_hint(document)}",) * (not result.gaps)
+    notes += common.left_out(name, result.left_out)
     if view.form == RestoreFormat.JSON:
         return Result(records.as_json([(name, result)]), notes)
     if view.form == RestoreFormat.CSV:
@@ -115,7 +116,9 @@ def restore_one(
         text = api.write(document, result, threshold=threshold) + "\n" * document.is_tagged
         filled = Output(text, changes=len(result.supplements(threshold)))
     count = f"Filled {filled.changes} of {len(result.gaps)} gaps, at a probability of {threshold:g} or more."
-    return Result(filled.content, (*(notes or [common.about(name, count)]), *common.losses(name, filled)))
+    return Result(
+        filled.content, (*notes, *[common.about(name, count)] * bool(result.gaps), *common.losses(name, filled))
+    )
 
 
 def rank(

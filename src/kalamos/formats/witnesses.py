@@ -4,6 +4,7 @@ import html
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 from kalamos.formats import annotated, editions, files, leiden
@@ -19,6 +20,8 @@ LONGEST_NOTE = 200
 
 _ANNOTATED = re.compile(r"<norm[\s>]|^\d+\t[^\t\n]++\t[^\t\n]*+\t[^\t\n]*+\t", re.MULTILINE)
 _LETTER = re.compile(r"[\u0370-\u03ff\u1f00-\u1fff\u2c80-\u2cff]|&#")
+_HEAD, _ENTITY = re.compile(r"^((?:[^\t\n]*+\t){6})\d++\t[^\t\n]*+", re.MULTILINE), re.compile(r"Entity=[^|\s]*")
+_READABLE = re.compile(r"(?:[^\W\d_a-zA-Z]|[ .\u0300-\u036f\ufe20-\ufe2f])+")
 _YEAR = re.compile(r"-?\d{1,4}")
 _HGV = re.compile(r"""<idno type=["']HGV["']>\s*((\d{1,9})[a-z]*)""")
 _FIELD = re.compile(r"\b(origDate(?:_notBefore|_notAfter)?|origPlace) ?= ?(?:\"([^\"]*)\"|([^\n]*))")
@@ -27,6 +30,8 @@ _FIELD = re.compile(r"\b(origDate(?:_notBefore|_notAfter)?|origPlace) ?= ?(?:\"(
 def read(source: str | bytes, suffix: str, language: str | None = None) -> Document | None:
     """None if it has no Greek or Coptic. Collections have many such files: Latin texts, stubs and notes."""
     if isinstance(source, str):
+        if suffix.lower() == ".docx":
+            raise InputError("This is not a Word document, or it is damaged. Save it again.")
         if not _LETTER.search(source) and editions.recognise(source) != "beta":
             return None
         if suffix.lower() in ANNOTATED_SUFFIXES or _ANNOTATED.search(source):
@@ -37,15 +42,27 @@ def read(source: str | bytes, suffix: str, language: str | None = None) -> Docum
 
 def _from_annotated(source: str) -> Document:
     """Its lines are not the manuscript's, so it is cited by sentence."""
-    transcript = annotated.with_sentences(annotated.read(source, surely_coptic=True), None)
-    lines = [
-        "".join(" " * word.begins_group + word.original for word in sentence.words).strip()
+    # A fault in the annotation says nothing of the text.
+    bare = _ENTITY.sub("Entity=", _HEAD.sub(r"\1_\t_", source))
+    transcript = annotated.with_sentences(annotated.read(bare, surely_coptic=True), None)
+    texts = [
+        _balanced("".join(" " * word.begins_group + word.original for word in sentence.words)) + " "
         for sentence in transcript.sentences(transcript.words, transcript.breaks)
     ]
-    document = leiden.read(" \n".join(lines), None)
-    starts = (each.start for each in document.lines)
-    numbered = (Line(str(document.source.count("\n", 0, at) + 1), at, unit="sentence") for at in starts)
-    return replace(document, lines=tuple(numbered))
+    starts = accumulate(map(len, texts[:-1]), initial=0)
+    lines = tuple(Line(str(number), start, unit="sentence") for number, start in enumerate(starts, 1))
+    return replace(leiden.read("".join(texts), None), lines=lines)
+
+
+def _balanced(sentence: str) -> str:
+    """Such files often have only one bracket of a pair. It is then taken to reach to the edge of its group."""
+
+    def paired(found: re.Match[str]) -> str:
+        inside = re.sub(r"[][]", "", found[0])
+        return found[0] if found["text"] else f"[{inside}]" if _READABLE.fullmatch(inside) else "[- - -]"
+
+    sentence = re.sub("[{}]", "", re.sub(r"⟦[^⟦⟧]*⟧|\[\[[^][]*\]\]|[⟦⟧]", "", sentence))
+    return re.sub(r"\[[^][]*\]|\[[^][ ]*|[^][ ]*\]|(?P<text>[^][ ]+)", paired, sentence)
 
 
 def described(source: Source, content: str | bytes, path: Path | None) -> Source:

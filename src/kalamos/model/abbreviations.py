@@ -50,6 +50,8 @@ class Abbreviations:
     def _after(self, stem: str) -> list[Usage]:
         """The commonest words that break off after these letters."""
         found = [(key, at) for key, at in self._trie.iteritems(stem + "(") if key.endswith(")") and key.count("(") == 1]
+        # Some editions run a year's number and its sign together.
+        found = [each for each in found if not each[0].endswith("(ετουσ)")]
         found.sort(key=lambda each: -self._count[each[1]])
         return [self.usage(ShortForm(key)) for key, _ in found[:FORMS_OF_A_STEM]]
 

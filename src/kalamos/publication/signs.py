@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from kalamos.publication.symbols import Symbols, symbols_in
 from kalamos.text.alphabet import GAP, JOINED, LANGUAGES, PUNCTUATION, SPACE, UNKNOWN, Language
 from kalamos.text.document import Column, Document, Gap, Line, State, Supplement
 from kalamos.text.draft import STOPS
@@ -24,6 +25,14 @@ class Sign:
     gap: Gap | None = None
     proposer: str | None = None
     probability: float | None = None
+    lead: Symbols = ()
+    trail: Symbols = ()
+
+    def pieces(self, text: str, state: State, *, space: bool = False) -> list[tuple[str, State]]:
+        """As `text` in this `state`, between its symbols."""
+        found = [*((each.text, each.state) for each in self.lead), (text, state)]
+        found[0] = " " * space + found[0][0], found[0][1]
+        return found + [(each.text, each.state) for each in self.trail]
 
 
 Reader = Callable[[str, Language], Document]
@@ -45,14 +54,16 @@ def signs_of(row: Document, boundary: Column, editor: str, fills: Sequence[Suppl
         ]
         starts = fill.text.startswith(" ") or fill.rest == "before"
         letters[0] = replace(letters[0], boundary=max(sign.boundary, SPACE if starts else JOINED))
+        if fill.rest != "before":
+            letters[0], sign = replace(letters[0], lead=sign.lead), replace(sign, lead=())
         following = SPACE if fill.text.endswith(" ") else JOINED
         if fill.rest == "after":
             found += [*letters, replace(sign, boundary=SPACE)]
             following = UNKNOWN
         else:
-            found += [replace(sign, stop="")] * (fill.rest == "before") + [
+            found += [replace(sign, stop="", trail=())] * (fill.rest == "before") + [
                 *letters[:-1],
-                replace(letters[-1], stop=sign.stop),
+                replace(letters[-1], stop=sign.stop, trail=() if State.EXPANDED in letters[-1].state else sign.trail),
             ]
     return found
 
@@ -65,10 +76,14 @@ def _signs(row: Document, boundary: Column, editor: str) -> Iterator[Sign]:
     for credit in row.credits:
         first, last = row.start.searchsorted([credit.start, credit.end])
         proposers[first:last] = [credit.name] * (last - first)
+    _, lead = symbols_in(source[: starts[0]], restored=False, added=False, first=True)
     columns = zip(row.letter.tolist(), row.state.tolist(), row.script.tolist(), boundary.tolist(), strict=False)
     for at, (letter, state, script, before) in enumerate(columns):
         language, supplied = LANGUAGES[script], state & (State.RESTORED | State.OMITTED) and letter != GAP
         stops = (each for each in source[ends[at] : starts[at + 1]] if each in STOPS)
+        is_open = bool(state & State.RESTORED) and not source.endswith("]", 0, ends[at])
+        added, between = bool(state & State.ADDED), source[ends[at] : starts[at + 1]]
+        trail, following = symbols_in(between, restored=is_open, added=added, first=False) if between else ((), ())
         yield Sign(
             text=source[starts[at] : ends[at]],
             letter=language.spell([letter]),
@@ -79,7 +94,10 @@ def _signs(row: Document, boundary: Column, editor: str) -> Iterator[Sign]:
             language=language,
             gap=next(gaps) if letter == GAP else None,
             proposer=proposers[at] if supplied or proposers[at] != editor else None,
+            lead=lead,
+            trail=trail + following * (at + 1 == len(ends)),
         )
+        lead = following
 
 
 def words_of(signs: Sequence[Sign]) -> Iterator[list[Sign]]:

@@ -52,15 +52,23 @@ def diplomatic(signs: Sequence[Sign]) -> str:
     for heading, column in groupby(signs, lambda sign: _heading(sign.line)):
         rows = [heading] * bool(heading)
         for line, own in ((line, list(own)) for line, own in groupby(column, lambda sign: sign.line)):
-            pieces = [(text, _lost(sign)) for sign in own if (text := _as_written(sign, id(sign) in symbols))]
+            pieces = [piece for sign in own for piece in _on_the_page(sign, id(sign) in symbols) if piece[0]]
             text = re.sub(r"(?<=\[) +| +(?=[][])|(?<= ) +", "", bracketed(pieces, _ON_THE_PAGE))
-            lost = all(sign.gap and sign.gap.extent.kind == "lines" for sign in own)
-            rows.append(f"{'' if lost else line.label:>3} {text.strip()}")
+            no_line = all(sign.gap and sign.gap.extent.kind == "lines" for sign in own)
+            rows.append(f"{'' if no_line else line.label:>3} {text.strip()}")
         parts.append("\n".join(rows) + "\n")
     return "\n".join(parts)
 
 
-def _lost(sign: Sign) -> State:
+def _on_the_page(sign: Sign, symbol: bool) -> list[tuple[str, State]]:
+    lead, trail = (
+        [("." if each.state else each.text, each.state) for each in side if each.on_the_page]
+        for side in (sign.lead, sign.trail)
+    )
+    return [*lead, (_as_written(sign, symbol), lost(sign)), *trail]
+
+
+def lost(sign: Sign) -> State:
     return sign.state | State.RESTORED if sign.gap and not sign.gap.illegible else sign.state
 
 
@@ -69,7 +77,7 @@ def _as_written(sign: Sign, symbol: bool) -> str:
     if sign.state & State.OMITTED or (sign.state & State.EXPANDED and not symbol):
         return stop
     if sign.gap:
-        return gap_sign(sign.gap) + stop
+        return _loss(sign, sign.gap) + stop
     if State.RESTORED in sign.state:
         return "."
     if symbol:
@@ -78,6 +86,11 @@ def _as_written(sign: Sign, symbol: bool) -> str:
     if sign.language.word_marks:
         text = re.sub("[σς]", "ϲ", _EDITORIAL.sub("", text))
     return text + UNDERDOT * (State.DOUBTFUL in sign.state and UNDERDOT not in text) + stop
+
+
+def _loss(sign: Sign, gap: Gap) -> str:
+    lines = re.search(r"\d+", sign.text) if gap.extent.kind == "lines" else None
+    return f"{lines[0]} line{'s' * (lines[0] != '1')}" if lines else gap_sign(gap)
 
 
 def undotted(text: str) -> str:
@@ -94,14 +107,7 @@ def reading(words: Sequence[Sequence[Sign]], *, verse: bool) -> str:
     """Running text. Supplements keep their brackets, so that nobody takes them for the scribe's."""
     parts = []
     for key, column in groupby(words, lambda word: (_heading(word[0].line), word[0].line if verse else None)):
-        pieces = [
-            (
-                " " * (not at) + (gap_sign(each.gap).strip() if each.gap else undotted(each.text)) + each.stop,
-                _conjectured(each),
-            )
-            for word in column
-            for at, each in enumerate(word)
-        ]
+        pieces = [piece for word in column for at in range(len(word)) for piece in _as_read(word, at)]
         parts.append((key[0], bracketed(pieces, SUPPLIED).strip()))
     return "\n".join(
         "".join(f"{text}\n" for text in [heading, *(text for _, text in own)] if text)
@@ -109,6 +115,11 @@ def reading(words: Sequence[Sequence[Sign]], *, verse: bool) -> str:
     )
 
 
-def _conjectured(sign: Sign) -> State:
-    """A fill of illegible traces would lose its underdots here."""
-    return sign.state | State.RESTORED if sign.gap or sign.probability is not None else sign.state
+def _as_read(word: Sequence[Sign], at: int) -> list[tuple[str, State]]:
+    sign = word[at]
+    # A fill of illegible traces would lose its underdots here.
+    state = sign.state | State.RESTORED if sign.probability is not None else lost(sign)
+    text = _loss(sign, sign.gap).strip() if sign.gap else undotted(sign.text)
+    both_vague = all(each.gap and each.gap.extent.kind != "exact" for each in (sign, word[at - 1]))
+    *pieces, (last, its_state) = sign.pieces(text, state, space=not at or both_vague)
+    return [*pieces, (last + sign.stop, its_state)]

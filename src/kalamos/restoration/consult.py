@@ -20,7 +20,7 @@ from kalamos.retrieval.results import Citation
 MARGIN = 20.0
 # From this agreement up, a parallel may be another copy. With half of it, one that is no plain fill is weighed.
 COPY, EACH_SIDE = 30.0, 3.0
-MOST_RIVALS = 2
+MOST_RIVALS, NEARLY = 2, 4.0
 # A wording is cited for a fill that owes it this share, or that it has exactly and with this much agreement.
 OWED, WORTH_CITING, MOST_CITED = 0.15, 12.0, 3
 
@@ -47,15 +47,16 @@ def consult(
 def rivals_among(attested: Sequence[Attested], scorer: Scorer, passage: Passage, model: Model) -> list[Fill]:
     """Wordings that fit the hole as their scribe abbreviated them, or that would if it were miscounted."""
     scribe, rivals = passage.scribe, []
-    abbreviates = scribe.abbreviates(model.abbreviations, scorer.recall.register.name) and not scribe.contracts_surely
-    for each in attested[:MOST_RIVALS]:
-        if each.agreement < COPY / 2 or min(each.best.left, each.best.right) < EACH_SIDE:
+    shortens = scribe.contracts_surely or scribe.abbreviates(model.abbreviations, scorer.recall.register.name)
+    for each in (each for each in attested if each.best.score >= attested[0].best.score - NEARLY):
+        sides = [side for side, text in ((each.best.left, scorer.left), (each.best.right, scorer.right)) if text]
+        if each.agreement < COPY / 2 or min(sides, default=0) < EACH_SIDE:
             continue
-        if abbreviates and each.as_written.ink and each.as_written.width in scorer.lengths:
+        if shortens and each.as_written.ink and each.as_written.width in scorer.lengths:
             rivals.append(each.as_written)
-        elif scorer.counted and abs(len(each.letters) - scorer.site.hole.length) == 1:
+        elif scorer.counted and len(sides) == 2 and abs(len(each.letters) - scorer.site.hole.length) == 1:
             rivals.append(Fill(each.letters))
-    return [each for each in rivals if scorer.admits(each)]
+    return [each for each in rivals if scorer.admits(each)][:MOST_RIVALS]
 
 
 def citations(fill: Letters, attested: Sequence[Attested], shares: Floats) -> tuple[Citation, ...]:

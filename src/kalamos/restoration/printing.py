@@ -141,7 +141,8 @@ class Printer:
             head, *rest = self._shortened(spelled, marks, shortened, ends=divided and (whole or any(shortened)))
             printed += [" " * divided + head, *rest]
             kind = None if spelled in self._sacred else kind_of(spelled, own.start, own.stop, self._model)
-            kinds.append("numeral" if dated else kind)
+            # One such word says little of a long fill.
+            kinds.append("numeral" if dated else kind if 3 * len(own) >= len(fill.letters) else None)
         start, end, _ = (first - words[0].start + each for each in part.indices(len(fill.letters)))
         fill_text = "".join(printed[start:end]).strip()
         return Printed(

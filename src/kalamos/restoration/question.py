@@ -69,8 +69,8 @@ class Question:
         for number in settings.traces:
             self.place(number)
         corpus, languages = settings.corpus, {place.language for place in self.places}
-        searches = {language: Search(corpus, document, language) for language in languages} if corpus else {}
-        self.row = Row(self.document, self.places, self.page, contractions, settings.metre, searches)
+        self.searches = {language: Search(corpus, document, language) for language in languages} if corpus else {}
+        self.row = Row(self.document, self.places, self.page, contractions, settings.metre, self.searches)
         self._open: tuple[int, Passage] | None = None
         self._lock = Lock()
 

@@ -11,6 +11,7 @@ from kalamos.restoration.holes import Place
 from kalamos.restoration.question import Question, Settings, ask
 from kalamos.restoration.report import Answer
 from kalamos.restoration.results import LIKELY, POSSIBLE, TIE, Kind, Restoration, RestoredGap, Review, Standing, Verdict
+from kalamos.retrieval.search import left_out
 from kalamos.text.alphabet import JOINED
 from kalamos.text.document import Document
 from kalamos.text.errors import InputError
@@ -59,6 +60,7 @@ def restore(
         model=", ".join(model.name for model in models),
         model_hash=", ".join(hashes),
         settings=settings.recorded(),
+        left_out=left_out(question.searches.values()),
         proposals=tuple(proposals),
     )
 

@@ -116,6 +116,8 @@ class Restoration:
     model: str
     model_hash: str
     settings: dict[str, Any]
+    left_out: tuple[str, ...] = ()
+    """The names of the texts of the corpus that were taken for this one itself."""
     proposals: tuple[Supplement, ...] = field(default=(), repr=False, metadata={"reported": False})
 
     def supplements(self, threshold: float = LIKELY) -> list[Supplement]:

@@ -23,7 +23,7 @@ BEAM, LAST_BEAM, BACKWARD_BEAM = 14, 60, 10
 BREAKS_A_STEP, LONGEST_STEM = 90, 12
 # How many of the commonest short forms are tried: where they would fill the whole hole, and elsewhere.
 WHOLE_HOLE_FORMS, OTHER_FORMS = 160, 14
-FINISHED = 220
+FINISHED, AFTER_NAMES = 220, 4
 # All of these are tried for a scribe who may shorten this share of his words. One who seldom does gets fewer.
 OFTEN, LEAST_EFFORT = 0.05, 0.25
 # The n-grams are too sure of themselves, so what is known of abbreviation counts for more beside them.
@@ -58,7 +58,7 @@ class RivalSearch:
         self._abbreviates = scribe.abbreviates(table, scorer.recall.register.name)
         self._habit = float(np.log(scribe.rate / table.rate)) if table else 0.0
         self._effort = 1.0 if scribe.own else float(np.clip(scribe.rate / OFTEN, LEAST_EFFORT, 1))
-        self._sacred = scribe.contractions
+        self._sacred, self._contracts = scribe.contractions, scribe.contracts_surely
         self._own = [*scribe.favourites(table), *self._sacred]
         self._alphabet = np.array(self._language.ids(self._language.alphabet))
         length = scorer.site.hole.length
@@ -80,7 +80,9 @@ class RivalSearch:
             beam = [each for each in items if not each.forms or width < max(self._stated)][:BEAM]
             if beam and width < longest:
                 waiting[width + 1] += self._grown(beam, width, LAST_BEAM if width + 2 >= longest else 2 * BEAM)
-                for each in self._whole_forms(beam[:2], width) if shortens else []:
+                # One name is often followed by another.
+                named = [each for each in items if each.forms and not each.stem][: AFTER_NAMES * self._contracts]
+                for each in self._whole_forms(list(dict.fromkeys(beam[:2] + named)), width) if shortens else []:
                     waiting[width + each.forms[-1][1].form.width].append(each)
         finished = sorted(finished, key=lambda each: -each.score)[: self._some(FINISHED // 2) + FINISHED // 2]
         return finished + list(self._from_the_right())

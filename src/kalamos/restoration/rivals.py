@@ -87,7 +87,13 @@ class Contest:
         rivals = Rivals(fills, screened, None, "rivals contracted" if self._thorough else "rivals read", self._weights)
         odds, _ = rivals.odds
         sacred = self._sacred(screened)
-        if not readings and not sacred.any() and sum_logs(odds) < np.log(worth_reading / (1 - worth_reading)):
+        # At the start of a text, the n-grams have nothing to go on.
+        if (
+            not readings
+            and not sacred.any()
+            and self._scorer.site.start
+            and sum_logs(odds) < np.log(worth_reading / (1 - worth_reading))
+        ):
             return rivals
         own = np.array([each in readings for each in fills])
         chosen = (odds >= np.sort(odds)[::-1][:READ][-1]) & (odds > odds.max() - READ_MARGIN) | sacred

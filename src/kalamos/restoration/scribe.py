@@ -90,6 +90,12 @@ class Scribe:
             shares[each.form.word] = max(shares[each.form.word], np.exp(each.share))
         return dict(shares)
 
+    @cached_property
+    def usual_contractions(self) -> dict[str, ShortForm]:
+        """For each word that this scribe would mostly contract."""
+        best = sorted(self.contractions, key=lambda each: -each.share)
+        return {each.form.word: each.form for each in reversed(best) if each.share > log(0.3)}
+
     def fondness(self, form: ShortForm, lexicon: Lexicon) -> float:
         """The log of how much more than Greek at large this text favours a name, among all that it contracts."""
         usual = float(np.clip(exp(lexicon.frequency(form.word) or -inf) / ALL_NAMES, LEAST_SHARE, 1))

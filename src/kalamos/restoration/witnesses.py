@@ -1,8 +1,9 @@
 """What the editor's corpus has in the place of a hole."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -66,6 +67,8 @@ class Attested:
 
     letters: Letters
     witnesses: tuple[Witness, ...]
+    as_written: Fill
+    """Abbreviated as its best witness is, or with the nomina sacra of the scribe of the hole."""
 
     @property
     def best(self) -> Witness:
@@ -74,13 +77,6 @@ class Attested:
     @property
     def agreement(self) -> float:
         return self.best.left + self.best.right
-
-    @cached_property
-    def as_written(self) -> Fill:
-        wording, stop = self.best.piece.wording, self.best.start + self.best.length
-        begins = np.append(wording.state, BEGINS)[self.best.start : stop + 1] & BEGINS > 0
-        expanded = self.best.state & EXPANDED > 0
-        return Fill.shortened(self.letters, expanded, np.zeros_like(expanded), np.where(begins, SPACE, JOINED))
 
     @property
     def close(self) -> list[Witness]:
@@ -94,6 +90,7 @@ class Hearing:
 
     def __init__(self, near: Neighbourhood, passage: Passage, scorer: Scorer, fills: Sequence[Letters]) -> None:
         self._near, self._scorer, self._fills, site = near, scorer, fills, scorer.site
+        self._scribe = passage.scribe
         self.pool = Pool(near.pieces(RELATED, self._queries(), EACH_QUERY), scorer.language)
         register, letter = scorer.recall.register, passage.text.letter
         before, after = letter[: site.start][-REACH:], letter[site.stop :][:REACH][::-1]
@@ -125,8 +122,20 @@ class Hearing:
         own = [tuple(text[at : at + length]) for at, length in self._places()]
         for letters in dict.fromkeys([*list(dict.fromkeys(own))[:PROPOSED], *self._fills[:LOOKED_FOR]]):
             if witnesses := self._witnesses(letters):
-                found[letters] = Attested(letters, witnesses)
+                found[letters] = Attested(letters, witnesses, self._as_written(letters, witnesses[0]))
         return sorted(found.values(), key=lambda each: -each.best.score)
+
+    def _as_written(self, letters: Letters, witness: Witness) -> Fill:
+        states = np.append(witness.piece.wording.state, BEGINS)[witness.start : witness.start + len(letters) + 1]
+        boundary, expanded = np.where(states & BEGINS, SPACE, JOINED), witness.state & EXPANDED > 0
+        fill = Fill.shortened(letters, expanded, np.zeros_like(expanded), boundary)
+        if not self._scribe.contracts_surely:
+            return fill
+        ink, forms = list(fill.inks), self._scribe.usual_contractions
+        for start, stop in pairwise(np.flatnonzero(boundary == SPACE).tolist()):
+            if form := forms.get(self._scorer.language.spell(letters[start:stop])):
+                ink[start:stop] = form.ink
+        return replace(fill, ink=tuple(ink) if any(ink) else ())
 
     @cached_property
     def _standing(self) -> Floats:
@@ -147,6 +156,14 @@ class Hearing:
         off = np.minimum(*(np.abs(each - each.clip(least, most)) for each in (lengths, written[stop] - written[start])))
         score = self._left[start] + self._right[stop] - np.where(off, MISFIT + EACH_LETTER_OFF * off, 0)
         usable = (broken[stop] == broken[start]) & (stop - start == lengths) & (score >= LEAST_SCORE)
+        if self._scribe.contracts_surely:
+            # A name is all in the hole or not at all, so its unwritten letters cannot be cut to fit.
+            word = np.cumsum(pool.state & BEGINS > 0)
+            inside = np.isin(word, word[pool.state & EXPANDED > 0]) & (pool.state & BEGINS == 0)
+            usable &= ~inside[start] & ~inside[stop]
+            usable &= (
+                (written[stop] - written[start] == lengths) | (off == 0) | (self._left[start] * self._right[stop] > 0)
+            )
         if not scorer.counted:
             # Where one side does not agree, only the end of a word shows where to stop.
             begins = (pool.state & BEGINS > 0) | (pool.letter < FIRST_LETTER)

@@ -13,7 +13,7 @@ from kalamos.model.threads import Progress, thread_pool
 from kalamos.retrieval.align import UNIT, Alignment, Pool, worth_of
 from kalamos.retrieval.keys import RUN, keys
 from kalamos.retrieval.results import Pair, Parallel, Parallels
-from kalamos.retrieval.search import Search
+from kalamos.retrieval.search import Search, left_out
 from kalamos.retrieval.store import Filter, Snapshot
 from kalamos.retrieval.wording import BEGINS, Letters, Wording
 from kalamos.text.alphabet import FIRST_LETTER
@@ -49,7 +49,7 @@ def parallels(
             if progress:
                 progress(done, len(windows))
     settings = {"top": top, "corpus": corpus.revision, **asdict(only)}
-    return Parallels(tuple(_parallel(*each) for each in found), __version__, settings)
+    return Parallels(tuple(_parallel(*each) for each in found), left_out(searches), __version__, settings)
 
 
 def window_starts(search: Search) -> range:

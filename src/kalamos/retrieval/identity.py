@@ -6,12 +6,13 @@ Copies share wording, but not damage. So an excerpt or an edited version is know
 import hashlib
 import re
 from collections.abc import Iterable
+from pathlib import PurePath
 
 import numpy as np
 
 from kalamos.retrieval.wording import SUPPLIED, Letters, Piece
 from kalamos.text.alphabet import FIRST_LETTER, OTHER
-from kalamos.text.document import Column, Document
+from kalamos.text.document import Column, Document, State
 
 LOST = 64
 # Letters on each side of a loss that are compared: with the loss as it is printed, and with only its place.
@@ -26,11 +27,11 @@ def digest_of(document: Document) -> bytes:
     """The same for a text in any format and layout."""
     row = document.written
     kept = row.letter != OTHER
-    return hashlib.sha256(_flagged(row.letter[kept], row.state[kept])).digest()[:16]
+    return hashlib.sha256(_flagged(row.letter[kept], row.state[kept], SUPPLIED)).digest()[:16]
 
 
-def _flagged(letter: Column, state: Column) -> bytes:
-    return bytes((letter + LOST * ((state & SUPPLIED > 0) | (letter < OTHER))).astype(np.uint8))
+def _flagged(letter: Column, state: Column, damaged: int = SUPPLIED | State.DOUBTFUL.value) -> bytes:
+    return bytes((letter + LOST * ((state & damaged > 0) | (letter < OTHER))).astype(np.uint8))
 
 
 def _by_place(flagged: bytes) -> bytes:
@@ -63,8 +64,13 @@ class Identity:
         return {
             piece.source.file
             for piece in pieces
-            if piece.digest == digest or piece.source.file == self._document.path or self._has_losses(piece)
+            if piece.digest == digest or self._is_its_file(PurePath(piece.source.file)) or self._has_losses(piece)
         }
+
+    def _is_its_file(self, other: PurePath) -> bool:
+        """Or one of the same name in another format. Two copies may well have the same name in the same format."""
+        own = PurePath(self._document.path)
+        return bool(own.name) and (own == other or (own.stem == other.stem and own.suffix != other.suffix))
 
     def _has_losses(self, piece: Piece) -> bool:
         if not self._printed and not self._placed:

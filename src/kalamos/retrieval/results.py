@@ -90,5 +90,7 @@ class Parallel:
 class Parallels:
     parallels: tuple[Parallel, ...]
     """Best first."""
+    left_out: tuple[str, ...]
+    """The names of the texts that were taken for this one itself."""
     version: str
     settings: dict[str, Any]

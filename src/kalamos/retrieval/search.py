@@ -1,6 +1,6 @@
 """Asks the index for the pieces that are most like a part of a document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -24,6 +24,8 @@ class Search:
     def __init__(self, corpus: Snapshot, document: Document, language: Language, only: Filter | None = None) -> None:
         self._store, self._document, self._only, self.language = corpus.store, document, only, language
         self.letters, self._digest = Letters(document, language), digest_of(document)
+        self.left_out: set[str] = set()
+        """The names of the texts that have been taken for the document itself."""
 
     def near(self, start: int, stop: int, *, phrases: bool = False) -> "Neighbourhood":
         """What shares rare wording with the letters `start:stop`, or with `phrases` any wording."""
@@ -42,12 +44,16 @@ class Search:
         scores = np.bincount(which, np.repeat(weights, [len(each) for each in lists if len(each)]), len(numbers))
         order = np.argsort(-scores, kind="stable")
         shared = dict(zip(numbers[order].tolist(), (scores[order] / RUN).tolist(), strict=True))
-        return Neighbourhood(self._store, shared, Identity(self.letters, self._document, start, stop), self._digest)
+        return Neighbourhood(
+            self._store, shared, Identity(self.letters, self._document, start, stop), self._digest, self.left_out
+        )
 
 
 class Neighbourhood:
-    def __init__(self, store: Store, shared: dict[int, float], identity: Identity, digest: bytes) -> None:
-        self._store, self._identity, self._digest = store, identity, digest
+    def __init__(
+        self, store: Store, shared: dict[int, float], identity: Identity, digest: bytes, left_out: set[str]
+    ) -> None:
+        self._store, self._identity, self._digest, self._left_out = store, identity, digest, left_out
         self.shared = shared
         """For each piece, best first: how much rare wording it shares."""
 
@@ -58,6 +64,7 @@ class Neighbourhood:
             numbers += sorted(found.tolist(), key=lambda number: -self.shared.get(number, 0))[:each]
         pieces = self._store.pieces(list(dict.fromkeys(numbers)))
         own = self._identity.own_files(pieces, self._digest)
+        self._left_out.update(piece.source.name for piece in pieces if piece.source.file in own)
         return [piece for piece in pieces if piece.source.file not in own]
 
 
@@ -69,3 +76,7 @@ def phrase(run: str) -> str:
     """The query for a run of sounds; empty if it is too short."""
     starts = [*range(0, len(run) - RUN, RUN - 2), len(run) - RUN] if len(run) >= RUN else []
     return " ".join(run[at : at + RUN] for at in starts)
+
+
+def left_out(searches: Iterable[Search]) -> tuple[str, ...]:
+    return tuple(sorted({name for search in searches for name in search.left_out}))

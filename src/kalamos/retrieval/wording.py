@@ -106,7 +106,9 @@ class Letters:
         """Each letter's place in the row."""
         self.letter = letter[self.entry]
         begins = (row.boundary[self.entry] >= SPACE) & (np.diff(self.entry, prepend=-1) > 0)
-        self.state = (row.state[self.entry] & BEGINS - 1 | BEGINS * begins).astype(np.uint8)
+        # An editor's correction is as little the scribe's as what he has added.
+        state = row.state | State.OMITTED.value * (row.state & State.CORRECTED > 0)
+        self.state = (state[self.entry] & BEGINS - 1 | BEGINS * begins).astype(np.uint8)
 
     def __len__(self) -> int:
         return len(self.letter)

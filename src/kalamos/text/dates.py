@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 _VALUES = {letter: (at % 9 + 1) * 10 ** (at // 9) for at, letter in enumerate("αβγδεϛζηθικλμνξοπϟρστυφχψωϡ")}
 NUMERAL = re.compile("(?=.)(?:[αβγδεϛζηθ](?=[ρστυφχψωϡ]))?[ρστυφχψωϡ]?[ικλμνξοπϟ]?[αβγδεϛζηθ]?")
-ALSO_WORDS = ("το", "τη", "τα", "μη", "ο", "σε", "με")
+ALSO_WORDS = ("το", "τη", "τα", "μη", "ο", "σε", "με", "τε", "τι")
 _ORDINALS = {
     "πρωτ|εν|μι": 1, "δευτερ|δω|δυο": 2, "τρ(?:ε?ισ|ιτ)": 3, "τεταρτ|τεσσαρ[εα]σ": 4, "πεμπτ|πεντε": 5, "εκτ|εκ|εξ": 6,
     "εβδομ|επτα": 7, "ογδο|οκτω": 8, "ενν?ατ|εννεα": 9, "δεκατ": 10, "εικοστ|εικαδ": 20, "τριακοστ|τριακαδ": 30,
@@ -62,6 +62,10 @@ _MONTHS = (
 _GATE = re.compile(f"ετ(?:ουσ|ει)|ινδικτ|{_MONTHS}")
 _YEAR = re.compile(f"ετ(?:ουσ|ει)(?P<number>{_ORDINAL}|[^?]{{1,2}}?)?(?={_TITLE})")
 _BEFORE_NUMBER = re.compile(f"(?:ετουσ|ετει|{_MONTHS})$")
+_UNIT = re.compile(
+    "(?:(?:δραχμ|αρταβ|αρουρ|ταλαντ|νομισματι?|κερατι|μυριαδ|οβολ|δηναρι|λιτρ|ξεστ|κεραμι)(?:α[ισ]?|ο[ιν]|ουσ|ε?σ|ησ?|ων)"
+    "|γι[γ]?ν[εο]ν?ται|ετων|ετη|ινδικτι[ωο]νοσ)$"
+)
 _DAY = re.compile(_MONTHS)
 _INDICTION = re.compile("ινδικτι[ωο]νοσ")
 _ORDINAL_AFTER, _ORDINAL_BEFORE = re.compile(_ORDINAL), re.compile(_ONE + "$")
@@ -91,6 +95,11 @@ def value_of(letters: str) -> int:
 def stands_by_date(before: str, after: str) -> bool:
     """Whether a word between these letters is where a year or a day belongs."""
     return bool(_BEFORE_NUMBER.search(before) or after.startswith(("ετουσ", "ετει", "ινδικτ")))
+
+
+def is_counted(before: str, word: str, after: str) -> bool:
+    """Whether a word can be a numeral, and stands where a date or an amount belongs."""
+    return value_of(word) < 1000 and (stands_by_date(before, after) or bool(_UNIT.search(before)))
 
 
 def impossible_date(letters: str, first: int, last: int, cuts: Cuts) -> str | None:

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kalamos.text import dates
 from kalamos.text.alphabet import FIRST_LETTER, GREEK, JOINED, LANGUAGES, SPACE, UNKNOWN, Mark
 from kalamos.text.document import Document, State, runs
 from kalamos.text.shortening import Ink, ShortForm
@@ -110,7 +112,7 @@ def stroked(row: Document) -> NDArray[np.bool_]:
 
 def in_full(document: Document, *, surely: bool = False) -> tuple[Document, Contractions]:
     """The document with the missing letters of each name put into its row, as expansions that its source lacks."""
-    found = sorted(_contracted(document), key=lambda each: each[0])
+    found = sorted((each for each in _contracted(document) if not _is_number(document, *each[:2])), key=itemgetter(0))
     if all(not surely and form.written in (_NUMERALS if lined else _AMBIGUOUS) for _, form, lined in found):
         return document, Contractions(Counter(), "")
     slots, letters = [], []
@@ -136,6 +138,15 @@ def in_full(document: Document, *, surely: bool = False) -> tuple[Document, Cont
         script=np.insert(document.script, slots, document.script[before]),
     )
     return full, Contractions(Counter(form.pattern for _, form, _ in found), "".join(STROKES.findall(typed)))
+
+
+def _is_number(row: Document, at: int, form: ShortForm) -> bool:
+    """A numeral has a stroke too, also in a text with nomina sacra."""
+    before, after = (
+        row.letter[part].tolist() for part in (slice(max(0, at - 16), at), slice(at + form.width, at + 16))
+    )
+    is_greek = (row.script[max(0, at - 16) : at + 16] == LANGUAGES.index(GREEK)).all()
+    return bool(is_greek) and dates.is_counted(GREEK.spell(before), form.written, GREEK.spell(after))
 
 
 def _contracted(row: Document) -> Iterator[tuple[int, ShortForm, bool]]:

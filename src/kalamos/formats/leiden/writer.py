@@ -1,5 +1,6 @@
 """Writes supplements into a Leiden text. Everything else comes out as it went in."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -8,6 +9,7 @@ from kalamos.text.document import Document, Supplement
 from kalamos.text.origin import Edit, edited
 
 LONGEST_LINE = 400
+_UNEXPANDED = re.compile(r"\( *\)")
 
 
 def fill_edit(document: Document, supplement: Supplement) -> Edit:
@@ -19,6 +21,8 @@ def fill_edit(document: Document, supplement: Supplement) -> Edit:
     text = _filled(source[gap.start : gap.end], supplement)
     if supplement.closes and not gap.illegible:
         text = _closed(text, document, supplement)
+    if supplement.text.rstrip().endswith(")") and (unexpanded := _UNEXPANDED.match(source, gap.end)):
+        return Edit(gap.start, unexpanded.end(), opening + text)
     return Edit(gap.start, gap.end, opening + text + closing)
 
 

@@ -94,7 +94,8 @@ class Printer:
         if is_aside(node) or (name == "am" and parent.name in ("abbr", "expan")):
             self.lost.append(Lost("a comment" if name == "!--" else f"the <{name}> with its content", node.start))
             return
-        if name in RIVALS and not (self._scribal and name == "subst"):
+        # The page has both parts of a substitution, but a line break in each of them is only one.
+        if name in RIVALS and not (self._scribal and name == "subst" and all(e.name != "lb" for e in node.walk())):
             self._rivals(node, state | State.DISCUSSED, marks)
             return
         mark = UNDERDOT if name == "unclear" else _MARKS.get(node.get("rend"), "") * (name == "hi")
@@ -108,7 +109,8 @@ class Printer:
             marks = marks.replace(UNDERDOT, "")
         self._before(node)
         start, inner = len(page.spans), len(page.credits)
-        self._children(node, state | _STATES.get(name, State(0)), marks + mark)
+        in_line = self._scribal and name == "add" and node.get("place") == "inline"
+        self._children(node, state if in_line else state | _STATES.get(name, State(0)), marks + mark)
         if name in ("supplied", "unclear", "seg") and (who := node.get("resp") or node.get("source")):
             # An inner element's own credit is read later, and so counts.
             page.credits.insert(inner, Credit(start, len(page.spans), " ".join(who.replace("#", "").split())))
