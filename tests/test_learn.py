@@ -228,6 +228,13 @@ def test_adapting_to_a_folder_gives_a_better_model_for_every_task(tiny, tmp_path
         run("train", "adapt", texts / "a.txt", "-o", tmp_path / "again", "--model", model)
 
 
+@pytest.mark.parametrize(("halved", "most"), [(True, 225), (False, 100)])
+def test_a_short_text_gets_one_pass_and_a_long_one_what_time_allows(halved, most, monkeypatch):
+    monkeypatch.setattr(adapt, "is_halved", lambda device: halved)
+    steps = [adapt.usual_steps(letters, torch.device("cpu")) for letters in (30_000, 417_895, 20_000_000)]
+    assert steps == [12, most, most]
+
+
 def test_masks_have_the_paper_s_shares():
     sentence, chance = Sentence("", np.full(3000, FIRST_LETTER)), np.random.default_rng(0)
     masked = [mask(sentence, "random", chance) for _ in range(10)]

@@ -36,7 +36,8 @@ RANK, RATE, ROWS, LENGTH = 32, 2e-3, 8, 320
 DAMAGE = Damage(read_on=0.6, slips=0.12, whole_words=0.15, abbreviated=0, least_lost=0.12)
 # What one core does in about seven minutes, with bfloat16 and without.
 QUICK_STEPS, SLOW_STEPS = 225, 100
-MOST_EPOCHS = 3
+# A text that would need more passes than this for those steps gets only one: more made the network worse.
+MOST_PASSES = 1.4
 DEV_ROWS, REPORTS = 20, 3
 CALIBRATING_GAPS = 350
 
@@ -82,8 +83,7 @@ def adapt(
         raise InputError("These texts have no run of sound letters long enough to test on. Add better preserved ones.")
     train, held_out, scribe = _texts(pieces.train), _texts(pieces.held_out), Scribe(model)
     letters, tested = (sum(piece.size for piece in side) for side in (pieces.train, pieces.held_out))
-    most = QUICK_STEPS if is_halved(device) or device.type != "cpu" else SLOW_STEPS
-    steps = min(most, ceil(MOST_EPOCHS * letters / (ROWS * LENGTH))) if options.steps is None else options.steps
+    steps = usual_steps(letters, device) if options.steps is None else options.steps
     watcher.tell(f"Adapting {model.name} to {letters:,} letters of {language.name}. {tested:,} more are held out.")
 
     torch.manual_seed(seed)
@@ -123,6 +123,12 @@ def adapt(
     (folder / RECORD).write_text(record + "\n", encoding="utf-8")
     run.finish()
     return adaptation
+
+
+def usual_steps(letters: int, device: torch.device) -> int:
+    most = QUICK_STEPS if is_halved(device) or device.type != "cpu" else SLOW_STEPS
+    one_pass = ceil(letters / (ROWS * LENGTH))
+    return most if MOST_PASSES * one_pass >= most else one_pass
 
 
 def _add_fingerprints(pieces: Sequence[Piece], path: Path) -> None:
