@@ -1,5 +1,6 @@
 """Cases of the kinds on which a model of printed editions is apt to be sure and wrong."""
 
+import re
 import tarfile
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -37,6 +38,8 @@ FATHERS, NEW_TESTAMENT = "pta:", "glaux:0031-"
 BYZANTINE = {"dev": "photius:pg103", "test": "pg:122-psellus"}
 DOCUMENTS = ("cpr.4.16.xml", "o.frange.20.xml", "o.frange.65.xml")
 LONGEST_TEXT = 60_000
+# The fragments of Dorotheus have headings in prose: the name of a sign, or a title that names him or his source.
+_HEADING = re.compile(r"(?<![^.·]\s)(?<!\S)(?:[^\W\d]+\.|[^.·]*(?:Δωροθέου|Ἡφαιστίωνος|τοῦ αὐτοῦ )[^.·]*[.·])\s")
 
 Span = tuple[int, int]
 
@@ -222,7 +225,8 @@ def miscounted(texts: Sequence[Text], count: int, seed: int = 0) -> list[Case]:
 def hexameters(data: Path, split: str, count: int) -> list[Case]:
     """No gap runs over the end of a verse. Stretches of ten verses stand for documents in the intervals."""
     chosen = (each for each in records(data, GREEK, f"text/{split}") if each["id"] in HEXAMETERS[split])
-    poems = [(each["id"], in_lines(document)) for each in chosen for document in documents(each, GREEK)]
+    verses = ((each["id"], {"text": _HEADING.sub("", each["text"])}) for each in chosen)
+    poems = [(name, in_lines(document)) for name, text in verses for document in documents(text, GREEK)]
     texts = [Text(leiden.read(lines, GREEK), name, GREEK) for name, lines in poems]
     weighted = [text for text in texts for _ in range(1 + len(text) // 700)]
     cases = []
