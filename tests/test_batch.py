@@ -183,9 +183,9 @@ def test_a_fault_of_ours_in_one_file_is_reported_and_not_raised():
     )
 
 
-def started(folder, *arguments):
-    write(folder / "in", {f"{number}.txt": f"{SAHIDIC}\n" * (60 + number) for number in range(8)})
-    command = [COMMAND, "convert", "in", "--to", "epidoc", "-o", "out", "-j", "2", *arguments]
+def started(folder, verses):
+    write(folder / "in", {f"{number}.txt": f"{SAHIDIC}\n" * (verses if number else 60) for number in range(8)})
+    command = [COMMAND, "convert", "in", "--to", "epidoc", "-o", "out", "-j", "2"]
     process = subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, start_new_session=True)
     until(lambda: any(folder.glob("out/*.xml")), process)
     return process, psutil.Process(process.pid).children()
@@ -194,7 +194,7 @@ def started(folder, *arguments):
 @POSIX
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_that_is_stopped_leaves_whole_files_and_no_worker(tmp_path, number):
-    process, workers = started(tmp_path)
+    process, workers = started(tmp_path, 900)
     # A terminal sends Ctrl+C to the workers too.
     (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
     told = process.communicate()[1]  # returns when no worker holds the pipe any more
@@ -205,7 +205,7 @@ def test_a_run_that_is_stopped_leaves_whole_files_and_no_worker(tmp_path, number
 
 @POSIX
 def test_a_local_worker_that_is_killed_loses_nothing(tmp_path):
-    process, children = started(tmp_path)
+    process, children = started(tmp_path, 300)
     next(each for each in children if "spawn_main" in " ".join(each.cmdline())).kill()
     assert b"8 written, 0 already finished, 0 failed" in process.communicate()[1]
 

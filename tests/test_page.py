@@ -106,12 +106,12 @@ def test_a_line_scans_only_in_its_own_metre(line, metre):
 
 
 def test_only_fills_that_scan_are_given():
-    text = ODYSSEY.format("[.....]")
+    text = ODYSSEY.format("ἱερὸν").replace("πολλὰ", "[.....]")
     [free], [held] = (kalamos.restore(text, top=20, metre=metre).gaps for metre in (None, "hexameter"))
     assert (held.scanned, free.scanned) == (True, False)
-    assert held.candidates[0].text == "ἱερὸν"
+    assert held.candidates[0].text == "πολλὰ"
     assert held.candidates[0].probability > free.candidates[0].probability
-    ranking = kalamos.rank(text, ["ἱερὸν", "σφίγξ"], metre="hexameter")
+    ranking = kalamos.rank(ODYSSEY.format("[.....]"), ["ἱερὸν", "σφίγξ"], metre="hexameter")
     assert [each.misfit for each in ranking.candidates] == [None, "it does not scan"]
 
 
