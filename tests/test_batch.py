@@ -184,7 +184,7 @@ def test_a_fault_of_ours_in_one_file_is_reported_and_not_raised():
 
 
 def started(folder, verses):
-    write(folder / "in", {f"{number}.txt": f"{SAHIDIC}\n" * (verses if number else 60) for number in range(8)})
+    write(folder / "in", {f"{number}.txt": f"{SAHIDIC}\n" * verses for number in range(8)})
     command = [COMMAND, "convert", "in", "--to", "epidoc", "-o", "out", "-j", "2"]
     process = subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, start_new_session=True)
     until(lambda: any(folder.glob("out/*.xml")), process)
