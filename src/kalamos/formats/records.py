@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from functools import cache
 from typing import Any
 
 from kalamos.annotation.results import Annotation
@@ -19,7 +20,12 @@ Cell = str | int | float | bool | None
 
 
 def reported(result: Any) -> dict[str, Any]:
-    return {each.name: getattr(result, each.name) for each in fields(result) if each.metadata.get("reported", True)}
+    return {name: getattr(result, name) for name in _reported_names(result.__class__)}
+
+
+@cache
+def _reported_names(kind: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(kind) if each.metadata.get("reported", True))
 
 
 def as_json(
