@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import Future
+from functools import partial
 
 import psutil
 import pytest
@@ -186,7 +187,9 @@ def test_a_fault_of_ours_in_one_file_is_reported_and_not_raised():
 def started(folder, verses):
     write(folder / "in", {f"{number}.txt": f"{SAHIDIC}\n" * verses for number in range(8)})
     command = [COMMAND, "convert", "in", "--to", "epidoc", "-o", "out", "-j", "2"]
-    process = subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, start_new_session=True)
+    # Tests that run as a background job ignore Ctrl+C, and their children would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed)
     until(lambda: any(folder.glob("out/*.xml")), process)
     return process, psutil.Process(process.pid).children()
 
