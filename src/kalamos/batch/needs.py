@@ -1,11 +1,10 @@
 """The files that a task reads besides its text. A result depends on them, and a cluster's workers need copies."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from kalamos.corpus import Corpus
-from kalamos.model.folder import MODEL_FILES, REMEDY, SHIPPED
+from kalamos.model.folder import MODEL_FILES, REMEDY, SHIPPED, hash_of
 from kalamos.retrieval.store import Store
 from kalamos.text.errors import ModelError
 
@@ -32,11 +31,7 @@ class Need:
 
     def stamp(self) -> str:
         """Changes whenever the contents do."""
-        whole = hashlib.sha256()
-        for name, path in sorted(self.files().items()):
-            with path.open("rb") as file:
-                whole.update(ascii(name).encode() + hashlib.file_digest(file, "sha256").digest())
-        return whole.hexdigest()
+        return hash_of(self.files())
 
 
 class ModelFolder(Need):

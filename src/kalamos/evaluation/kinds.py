@@ -204,9 +204,13 @@ def coptic_documents(data: Path, split: str, count: int) -> list[Case]:
     return made_up_cases(texts, count if split == "test" else 0, Style())
 
 
-def byzantine(data: Path, split: str, count: int) -> list[Case]:
+def byzantine_text(data: Path, split: str) -> str:
     [record] = (each for each in records(data, GREEK, "text/reserved") if each["id"] == BYZANTINE[split])
-    text = record["text"]
+    return str(record["text"])
+
+
+def byzantine(data: Path, split: str, count: int) -> list[Case]:
+    text = byzantine_text(data, split)
     parts = ({"id": f"{at}", "text": text[at : at + 6000]} for at in range(0, len(text), len(text) // 60))
     return made_up_cases(rewritten(parts, GREEK, str), count, Style())
 

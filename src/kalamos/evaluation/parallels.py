@@ -19,7 +19,7 @@ from kalamos.evaluation.cases import (
     made_up_losses,
 )
 from kalamos.evaluation.corpus import documents, kind_of, records
-from kalamos.evaluation.kinds import BYZANTINE, rewritten
+from kalamos.evaluation.kinds import byzantine_text, rewritten
 from kalamos.evaluation.metrics import Outcome
 from kalamos.evaluation.paired import MEASURES, Change, Measures, compare
 from kalamos.evaluation.restore import attempt, in_parallel
@@ -51,10 +51,10 @@ def filled(path: Path, texts: Iterable[Named]) -> Store:
     return store
 
 
-def training_texts(data: Path, language: Language, kinds: Sequence[str]) -> Iterator[Named]:
-    for record in records(data, language, "text/train" if language is COPTIC else "text/train-core"):
-        if kind_of(record) in kinds:
-            yield from ((record["id"], each) for each in documents(record, language) if each.languages)
+def _training_papyri(data: Path) -> Iterator[Named]:
+    for record in records(data, GREEK, "text/train-core"):
+        if kind_of(record) == "papyrus":
+            yield from ((record["id"], each) for each in documents(record, GREEK) if each.languages)
 
 
 def _runs(letters: Column) -> Column:
@@ -102,8 +102,8 @@ def noisy_copy(text: Text, noise: float, random: np.random.Generator) -> Documen
 
 def author(data: Path, split: str) -> tuple[list[Text], list[Named]]:
     """Stretches of an author whom the model has not seen, and the rest of him."""
-    [record] = (each for each in records(data, GREEK, "text/reserved") if each["id"] == BYZANTINE[split])
-    parts = [record["text"][at : at + 6000] for at in range(0, len(record["text"]), 6000)]
+    text = byzantine_text(data, split)
+    parts = [text[at : at + 6000] for at in range(0, len(text), 6000)]
     found = [(f"{at}", each) for at, part in enumerate(parts) for each in documents({"text": part}, GREEK)[:1]]
     tested = [Text(each, name, GREEK) for name, each in found[::8] if len(each.letter) > SHORTEST_STRETCH]
     return tested, [each for at, each in enumerate(found) if at % 8]
@@ -119,7 +119,7 @@ class Trial:
 
 
 def papyri_corpus(data: Path, folder: Path) -> Store:
-    return filled(folder / "papyri.sqlite", training_texts(data, GREEK, ["papyrus"]))
+    return filled(folder / "papyri.sqlite", _training_papyri(data))
 
 
 def _papyri(least: int, most: int) -> Callable[[Path, str, int, Path], Trial]:

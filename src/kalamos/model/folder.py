@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -74,15 +74,20 @@ class Folder:
     @cached_property
     def hash(self) -> str:
         """Of the names and contents of the folder's files, as they are on disk."""
-        whole = hashlib.sha256()
-        for path in sorted(each for each in self.folder.iterdir() if each.suffix in MODEL_FILES):
-            with path.open("rb") as file:
-                whole.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
-        return whole.hexdigest()[:16]
+        return hash_of({path.name: path for path in self.folder.iterdir() if path.suffix in MODEL_FILES})[:16]
 
     @property
     def _remedy(self) -> str:
         return "Install Kalamos again." if self.folder.is_relative_to(SHIPPED) else REMEDY
+
+
+def hash_of(files: Mapping[str, Path]) -> str:
+    """Of these names, and the contents of their files."""
+    whole = hashlib.sha256()
+    for name, path in sorted(files.items()):
+        with path.open("rb") as file:
+            whole.update(name.encode(errors="surrogatepass") + hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()
 
 
 def names_and_hashes(models: Sequence[Folder]) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from kalamos.model.network import Floats, log_softmax
 from kalamos.model.tree import Letters
 from kalamos.model.wording import Spelling
-from kalamos.text.alphabet import GREEK, LETTER_IDS, Language
+from kalamos.text.alphabet import GREEK, Language
 
 # Letters that dialects and scribes exchange.
 ALIKE = {"cop": "ⲁⲉⲏⲓⲟⲩⲱ ⲣⲗ ϣϩϧⳉⲭ ϭⲕϫⲅ ⲧⲇⲑ ⲃϥⲫⲡ ⲥⲍ ⲙⲛ", "grc": "αεηιουω ρλ τδθ κγχ πβφ σζ μν"}
@@ -21,10 +21,7 @@ WINDOW, ENDING = 4, 3
 
 @cache
 def alike(language: Language) -> NDArray[np.bool_]:
-    table = np.eye(LETTER_IDS, dtype=bool)
-    for group in map(language.ids, ALIKE[language.code].split()):
-        table[np.ix_(group, group)] = True
-    return table
+    return language.grouped(ALIKE[language.code])
 
 
 def respells(word: str, other: str, language: Language) -> bool:

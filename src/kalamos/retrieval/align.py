@@ -65,15 +65,15 @@ class Pool:
     def alignments(self, letters: Column, worth: Column, least: float) -> Iterator[Alignment]:
         """The best one with each piece."""
         table = np.array([np.zeros(len(self.letter), np.int32), *_rows(letters, worth, self.letter, self.language)])
-        best = table.max(0)
+        best, gains = table.max(0), _gains(letters, worth, self.language)
         for piece, start, stop in zip(self.pieces, self.starts, self.starts[1:], strict=False):
             end = int(start + best[start:stop].argmax())
             if UNIT * best[end] >= least:
-                pairs = self._traced(table, letters, worth, int(table[:, end].argmax()), end)
+                pairs = self._traced(table, letters, gains, int(table[:, end].argmax()), end)
                 yield Alignment(piece, UNIT * float(best[end]), np.array(pairs[::-1]) - (0, start))
 
-    def _traced(self, table: Scores, letters: Column, worth: Column, row: int, at: int) -> list[tuple[int, int]]:
-        pairs, gains = [], _gains(letters, worth, self.language)
+    def _traced(self, table: Scores, letters: Column, gains: Scores, row: int, at: int) -> list[tuple[int, int]]:
+        pairs = []
         while score := table[row, at]:
             ours, theirs = letters[row - 1], self.letter[at]
             if score == table[row - 1, at - 1] + gains[row - 1, theirs]:

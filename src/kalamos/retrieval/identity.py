@@ -49,9 +49,9 @@ def _surviving(window: bytes) -> int:
 
 
 class Identity:
-    def __init__(self, letters: Letters, document: Document, start: int, stop: int) -> None:
+    def __init__(self, letters: Letters, document: Document, digest: bytes, start: int, stop: int) -> None:
         """For the part `start:stop` of a document's letters."""
-        self._document, start = document, max(0, start)
+        self._document, self._digest, start = document, digest, max(0, start)
         flagged = _flagged(letters.letter[start:stop], letters.state[start:stop])
         self._printed = [each for each in _around_losses(flagged, AS_PRINTED) if _surviving(each) >= LEAST_AS_PRINTED]
         self._placed = [
@@ -60,11 +60,11 @@ class Identity:
             if _surviving(each) + LEAST_BY_PLACE // 2 * min(1, each.count(LOST) - 1) >= LEAST_BY_PLACE
         ]
 
-    def own_files(self, pieces: Iterable[Piece], digest: bytes) -> set[str]:
+    def own_files(self, pieces: Iterable[Piece]) -> set[str]:
         return {
             piece.source.file
             for piece in pieces
-            if piece.digest == digest or self._is_its_file(PurePath(piece.source.file)) or self._has_losses(piece)
+            if piece.digest == self._digest or self._is_its_file(PurePath(piece.source.file)) or self._has_losses(piece)
         }
 
     def _is_its_file(self, other: PurePath) -> bool:

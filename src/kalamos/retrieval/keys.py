@@ -35,10 +35,7 @@ def _spelling(language: Language) -> dict[int, str]:
 
 @cache
 def sound_alike(language: Language) -> NDArray[np.bool_]:
-    table = np.eye(LETTER_IDS, dtype=bool)
-    for group in map(language.ids, _SOUNDS[language.code].split()):
-        table[np.ix_(group, group)] = True
-    return table
+    return language.grouped(_SOUNDS[language.code])
 
 
 def sounds(letters: bytes, language: Language) -> str:

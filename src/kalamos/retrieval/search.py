@@ -44,16 +44,13 @@ class Search:
         scores = np.bincount(which, np.repeat(weights, [len(each) for each in lists if len(each)]), len(numbers))
         order = np.argsort(-scores, kind="stable")
         shared = dict(zip(numbers[order].tolist(), (scores[order] / RUN).tolist(), strict=True))
-        return Neighbourhood(
-            self._store, shared, Identity(self.letters, self._document, start, stop), self._digest, self.left_out
-        )
+        identity = Identity(self.letters, self._document, self._digest, start, stop)
+        return Neighbourhood(self._store, shared, identity, self.left_out)
 
 
 class Neighbourhood:
-    def __init__(
-        self, store: Store, shared: dict[int, float], identity: Identity, digest: bytes, left_out: set[str]
-    ) -> None:
-        self._store, self._identity, self._digest, self._left_out = store, identity, digest, left_out
+    def __init__(self, store: Store, shared: dict[int, float], identity: Identity, left_out: set[str]) -> None:
+        self._store, self._identity, self._left_out = store, identity, left_out
         self.shared = shared
         """For each piece, best first: how much rare wording it shares."""
 
@@ -63,7 +60,7 @@ class Neighbourhood:
         for found in self._store.having([(query, 4 * COMMON) for query in queries if query]):
             numbers += sorted(found.tolist(), key=lambda number: -self.shared.get(number, 0))[:each]
         pieces = self._store.pieces(list(dict.fromkeys(numbers)))
-        own = self._identity.own_files(pieces, self._digest)
+        own = self._identity.own_files(pieces)
         self._left_out.update(piece.source.name for piece in pieces if piece.source.file in own)
         return [piece for piece in pieces if piece.source.file not in own]
 

@@ -107,6 +107,8 @@ class Store:
 
     def having(self, queries: Sequence[tuple[str, int]], only: Filter | None = None) -> list[Column]:
         """For each query, which is keys with spaces between, up to so many of the pieces that have them all."""
+        if not queries:
+            return []
         join = _FILTERED if only else ""
         asked = f"""SELECT (SELECT group_concat(piece) FROM
             (SELECT runs.rowid AS piece FROM runs {join} WHERE runs MATCH value LIMIT :most)) FROM json_each(:keys)"""

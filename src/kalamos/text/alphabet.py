@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kalamos.text.errors import InputError
 
 # Letter ids, fixed by the trained models. MASK is one lost letter, and GAP a loss of any extent.
@@ -60,6 +63,13 @@ class Language:
 
     def spell(self, ids: Iterable[int]) -> str:
         return "".join(self.alphabet[i - FIRST_LETTER] if i >= FIRST_LETTER else "?" for i in ids)
+
+    def grouped(self, groups: str) -> NDArray[np.bool_]:
+        """Shape (LETTER_IDS, LETTER_IDS): whether two letters are the same, or in one of these spaced groups."""
+        table = np.eye(LETTER_IDS, dtype=bool)
+        for group in map(self.ids, groups.split()):
+            table[np.ix_(group, group)] = True
+        return table
 
     def bare(self, character: str) -> str | None:
         """The letter of this alphabet that a typed character stands for, if any."""
